@@ -1,0 +1,1 @@
+"""Exact cover: the problem, its kernels, weights and outside solvers. Knows nothing of geometry."""

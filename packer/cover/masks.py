@@ -1,0 +1,291 @@
+"""Algorithm X on lists of bit masks: each node filters its parent's live options into a list of its own.
+
+An option is a wide with its number in the top bits and one *lane* for each thing that can block it. An item that is
+covered at most once is one lane. An item that options cover up to k times at once has k lanes, of which an option sets
+the first so many. Each colour of an item is one more lane.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from packer.cover.matrix import Matrix, digest, offsets
+from packer.cover.search import Scratch, TreeSearch
+from packer.native import tree
+from packer.native.compile import implements, inline, kernel
+from packer.native.vectors import SATURATED, SPARE, add_tally, fewest, sift, tally
+from packer.native.wide import Words, bare, lowest, narrow, wide, widen, wides, width_for, word_rows, words
+
+# A row of `lanes`. HEAD is the item's first lane, whose row holds the item's SPAN of lanes, how often it may still be
+# covered (LEFT) and must be (OWED), and whether k more coverings take k different options (PLAIN). A colour has no HEAD.
+HEAD, SPAN, LEFT, OWED, PLAIN = range(5)
+# A row of `levels`: where the node's list starts in the pool, the option chosen from it, the weight still to reach.
+START, TAKEN, GOAL = range(3)
+
+MAX_WIDTH = 8
+_MAX_POOL = 1 << 28
+
+
+class Masks(NamedTuple):
+    pool: np.ndarray  # the lists of all levels, one after the other, each in the order of the root's
+    children: np.ndarray  # beside each list, the places in it of the options branched on
+    levels: np.ndarray
+    needs: np.ndarray  # for each level, the first lanes of the items that are still owed
+    lanes: np.ndarray
+    rivals: np.ndarray  # for each special lane, the lanes that it always blocks
+    spare: np.ndarray  # for each first lane, how many of the item's options cannot be its first one
+    totals: np.ndarray
+    weights: np.ndarray  # of the options, falling; empty if there are none
+    heavier: np.ndarray  # heavier[n]: how many options weigh at least weights[0] - n
+    simple: Words  # lanes that block only themselves
+    special: Words
+    shift: int  # where an option's number starts
+    picks: int  # with weights, the number of options in every solution
+    repeat: int
+
+
+@inline
+def _count_heavy(state: Masks, masks: Any, count: int, least: int) -> int:
+    """How many options of a list weigh at least `least`."""
+    drop = bare(state.weights)[0] - least
+    if drop < 0:
+        return 0
+    limit = bare(state.heavier)[min(drop, len(state.heavier) - 1)]
+    first = 0
+    while count:
+        half = count >> 1
+        heavy = narrow(masks[first + half] >> state.shift) < limit
+        first += (count - half) * heavy
+        count = half
+    return first
+
+
+@inline
+def _scarcest(state: Masks, masks: Any, count: int, need: Any) -> int:
+    """Among the items owed, the one with fewest children: their number << 16 | its lane."""
+    totals, spare = bare(state.totals), bare(state.spare)
+    done = 0
+    while True:
+        counts = tally(masks + done, min(SATURATED, count - done))
+        if count <= SATURATED:
+            return fewest(counts, spare, need)
+        for lane in range(0 if done else len(state.totals)):
+            totals[lane] = 0
+        add_tally(counts, totals)
+        done += SATURATED
+        if done >= count:
+            break
+    best = count + 1 << 16
+    while need:
+        lane = lowest(need)
+        need &= need - widen(1, need)
+        best = min(best, max(totals[lane] - spare[lane], 0) << 16 | lane)
+    return best
+
+
+@implements(tree.branch, Masks)
+def _branch(state: Masks, level: int, key: int) -> tuple[int, int, bool, int]:
+    levels = bare(state.levels)
+    start = levels[3 * level + START]
+    count = levels[3 * level + 3 + START] - start
+    masks, need = wides(state.pool, state.simple) + start, wides(state.needs, state.simple)[level]
+    if not need or not count:
+        return tree.ANY, count, not need, count
+    total = count
+    if len(state.weights):
+        # The heaviest option still to be chosen weighs at least the mean.
+        total = _count_heavy(state, masks, count, -(-levels[3 * level + GOAL] // (state.picks - level)))
+        if key == tree.CHOOSE and (total <= 4 or total * 32 < count or level + 1 == state.picks):
+            key = tree.ANY
+    if key == tree.CHOOSE:
+        best = _scarcest(state, masks, count, need)
+        key = tree.ANY if total < best >> 16 else best & 0xFFFF
+        if best >> 16 == 0:
+            return key, 0, False, count
+    if key != tree.ANY:
+        children, bit = bare(state.children), widen(1, need) << key
+        total = 0
+        for place in range(count):
+            children[start + total] = place
+            total += bool(masks[place] & bit)
+        total -= bare(state.spare)[key]
+    return key, total, False, count
+
+
+@inline
+def _count_cover(state: Masks, head: int, change: int) -> None:
+    lanes = bare(state.lanes)
+    lanes[5 * head + LEFT] += change
+    lanes[5 * head + OWED] += change
+    bare(state.spare)[head] = lanes[5 * head + PLAIN] * max(0, min(lanes[5 * head + OWED] - 1, SATURATED))
+
+
+@implements(tree.descend, Masks)
+def _descend(state: Masks, level: int, key: int, child: int) -> tuple[int, int]:
+    levels, lanes, needs = bare(state.levels), bare(state.lanes), wides(state.needs, state.simple)
+    start, end = levels[3 * level + START], levels[3 * level + 3 + START]
+    masks, target = wides(state.pool, state.simple) + start, wides(state.pool, state.simple) + end
+    place = child if key == tree.ANY else bare(state.children)[start + child]
+    mask, one = masks[place], widen(1, masks)
+    option = narrow(mask >> state.shift)
+    levels[3 * level + TAKEN] = start + place
+    blocked, special = mask & wide(state.simple), mask & wide(state.special)
+    need = needs[level] & ~blocked
+    while special:
+        lane = lowest(special)
+        special &= special - one
+        blocked |= wides(state.rivals, one)[lane]
+        head = lanes[5 * lane + HEAD]
+        if head >= 0:
+            _count_cover(state, head, -1)
+            if lanes[5 * head + LEFT] < lanes[5 * head + SPAN]:
+                blocked |= one << head + lanes[5 * head + LEFT]
+            if lanes[5 * head + OWED] == 0:
+                need &= ~(one << head)
+    needs[level + 1] = need
+
+    # The chosen option is the first of those branched on that the solution has, so the ones before it go.
+    first, stop = place + 1 - state.repeat if key == tree.ANY else 0, end - start
+    if len(state.weights):
+        goal = levels[3 * level + GOAL] - bare(state.weights)[option]
+        levels[3 * level + 3 + GOAL] = goal
+        picks = state.picks - level - 1
+        while picks and first < stop and masks[first] & blocked:
+            first += 1
+        if picks and first < stop:
+            heaviest = bare(state.weights)[narrow(masks[first] >> state.shift)]
+            stop = first + _count_heavy(state, masks + first, stop - first, goal - (picks - 1) * heaviest)
+        else:
+            stop = first
+    kept, work = 0, stop - first
+    if key != tree.ANY and not blocked & one << key:
+        kept = sift(masks + first, max(0, min(place, stop) - first), blocked | one << key, target)
+        first = max(first, place + 1 - state.repeat)
+    kept += sift(masks + first, max(0, stop - first), blocked, target + kept)
+    levels[3 * level + 6 + START] = end + kept
+    return option, 40 + (work // 2 + 2 * kept) * len(state.simple)
+
+
+@implements(tree.retreat, Masks)
+def _retreat(state: Masks, level: int) -> None:
+    special = wide(state.special)
+    if special:
+        special &= wides(state.pool, special)[bare(state.levels)[3 * level + TAKEN]]
+    while special:
+        head = bare(state.lanes)[5 * lowest(special) + HEAD]
+        special &= special - widen(1, special)
+        if head >= 0:
+            _count_cover(state, head, 1)
+
+
+@kernel
+def _fill(starts: Any, firsts: Any, runs: Any, order: Any, shift: int, like: Words, out: Any) -> None:
+    """The masks of the options in `order`. Entry n sets runs[n] lanes from firsts[n] on."""
+    one = widen(1, like)
+    for number in range(len(order)):
+        mask = widen(number, like) << shift
+        for entry in range(bare(starts)[bare(order)[number]], bare(starts)[bare(order)[number] + 1]):
+            for lane in range(bare(firsts)[entry], bare(firsts)[entry] + bare(runs)[entry]):
+                mask |= one << lane
+        wides(out, like)[number] = mask
+
+
+class Lanes:
+    """Which lanes a matrix needs."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        self.spans = np.ones(len(matrix.low), np.int64)
+        self.tinted = self.tints = self.colours = np.zeros(0, np.int64)
+        if not matrix.plain:
+            large = np.flatnonzero(matrix.marks > 1)
+            np.maximum.at(self.spans, matrix.items[large], matrix.marks[large])
+            self.tinted = np.flatnonzero(matrix.marks < 0)
+            pairs = matrix.items[self.tinted].astype(np.int64) << 32 | -matrix.marks[self.tinted]
+            self.colours, self.tints = np.unique(pairs, return_inverse=True)
+        self.heads = offsets(self.spans)
+        self.count = int(self.heads[-1]) + len(self.colours)
+        self.width = width_for(self.count + len(matrix).bit_length() + 1)
+
+
+def suits(matrix: Matrix, lanes: Lanes) -> bool:
+    """Whether masks are narrow enough to be fast, and their lists short enough to be held."""
+    return lanes.width <= MAX_WIDTH and (matrix.depth <= 16 or matrix.depth * len(matrix) * lanes.width < _MAX_POOL // 8)
+
+
+class MaskSearch(TreeSearch):
+    traverse = staticmethod(kernel(tree.traverse, __file__))
+    probe = staticmethod(kernel(tree.probe, __file__))
+
+    def __init__(
+        self, matrix: Matrix, lanes: Lanes, order: np.ndarray, weights: np.ndarray | None, goal: int, picks: int
+    ) -> None:
+        """`weights` are those of the options in `order`, falling; a solution has `picks` that weigh `goal` or more."""
+        self.order, self.depth, self.scratch = order, picks or matrix.depth, Scratch()
+        width, heads = lanes.width, lanes.heads[:-1]
+        shift = 64 * width - len(matrix).bit_length() - 1
+        firsts, runs = matrix.items, matrix.marks
+        if not matrix.plain:
+            firsts, runs = heads.astype(np.int32)[matrix.items], np.maximum(matrix.marks, 1)
+            firsts[lanes.tinted] = lanes.heads[-1] + lanes.tints
+        self.masks = np.empty((len(order), width), np.uint64)
+        _fill(matrix.starts, firsts, runs, order, shift, words(0, width), self.masks)
+
+        table = np.full((64 * width, 5), -1, np.int64)
+        table[: lanes.heads[-1], HEAD] = np.repeat(heads, lanes.spans)
+        plain = (lanes.spans == 1) & (not matrix.repeat)
+        table[heads, SPAN:] = np.column_stack([lanes.spans, matrix.high, matrix.low, plain])
+        spare = np.zeros(64 * width, np.uint8)
+        spare[heads] = np.clip(matrix.low - 1, 0, SATURATED) * plain
+        rivals, special = _rivals(lanes, matrix.high)
+        weights = np.zeros(0, np.int64) if weights is None else weights
+        self.root = Masks(
+            pool=self.masks,
+            children=np.zeros(0, np.int32),
+            levels=np.zeros((self.depth + 3, 3), np.int64),
+            needs=np.zeros((self.depth + 2, width), np.uint64),
+            lanes=table,
+            rivals=word_rows(rivals, width),
+            spare=spare,
+            totals=np.zeros(64 * width, np.int32),
+            weights=weights,
+            heavier=np.cumsum(np.bincount(weights[:1] - weights)) if len(weights) else weights,
+            simple=words((1 << lanes.count) - 1 & ~special, width),
+            special=words(special, width),
+            shift=shift,
+            picks=picks,
+            repeat=int(matrix.repeat),
+        )
+        self.root.levels[1, START], self.root.levels[0, GOAL] = len(order), goal
+        self.root.needs[0] = words(sum(1 << head for head in heads[matrix.low > 0].tolist()), width)
+
+    def state(self) -> Masks:
+        if self.scratch.held is None:
+            room = len(self.masks) * (self.depth + 1) + 2 * SPARE
+            self.scratch.held = np.empty((room, self.masks.shape[1]), np.uint64), np.empty(room, np.int32)
+            self.scratch.held[0][: len(self.masks)] = self.masks
+        pool, children = self.scratch.held
+        own = {name: getattr(self.root, name).copy() for name in ("levels", "needs", "lanes", "spare", "totals")}
+        return self.root._replace(pool=pool, children=children, **own)
+
+    def live(self, state: Masks, level: int) -> np.ndarray:
+        tops = state.pool[state.levels[level, START] : state.levels[level + 1, START], -1]
+        return (tops >> np.uint64(state.shift % 64)).astype(np.int64)
+
+    def fingerprint(self) -> str:
+        return digest(self.masks, self.root.lanes, self.root.weights, self.root.levels)
+
+
+def _rivals(lanes: Lanes, high: np.ndarray) -> tuple[list[int], int]:
+    """For each lane, those that it blocks by colour; and the lanes that need more than blocking themselves."""
+    rivals, special = [0] * lanes.count, 0
+    for item in np.flatnonzero((high > 1) | (lanes.spans > 1)).tolist():
+        special |= (1 << int(lanes.spans[item])) - 1 << int(lanes.heads[item])
+    families: dict[int, list[int]] = {}
+    for lane, item in enumerate((lanes.colours >> 32).tolist(), int(lanes.heads[-1])):
+        families.setdefault(item, [int(lanes.heads[item])]).append(lane)
+    for family in families.values():
+        everything = sum(1 << lane for lane in family)
+        special |= everything
+        for lane in family:
+            rivals[lane] = everything & ~(1 << lane)
+    return rivals, special

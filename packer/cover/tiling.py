@@ -1,0 +1,123 @@
+"""Filling one sub-frame as an exact-cover problem, and the smaller problems that symmetry makes of it."""
+
+import dataclasses
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from packer.cover.matrix import Matrix
+from packer.cover.sums import option_sums
+
+
+@dataclass(frozen=True)
+class Tiling:
+    """The items are the cells in the order of the sweep, then the *counters* (each piece, then `use`), then the gap.
+
+    Every cell is covered once: a cell that may stay empty has an option that covers it and the gap. Options are sorted
+    by their first entry, which is their first cell. Every entry's item rises.
+    """
+
+    matrix: Matrix
+    cells: int
+    origin: np.ndarray  # each option's number among the sub-frame's placements
+    gains: np.ndarray | None = None  # how many packings each one found with this option stands for
+    beside: np.ndarray | None = None  # the cells' neighbours, if every piece is connected
+    sizes: tuple[int, ...] = ()  # of the pieces
+
+    @property
+    def counters(self) -> slice:
+        return slice(self.cells, -1)
+
+    @cached_property
+    def gaps(self) -> np.ndarray:
+        """How many cells each option leaves empty."""
+        last = self.matrix.starts[1:] - 1
+        return np.where(self.matrix.items[last] == len(self.matrix.low) - 1, self.matrix.marks[last], 0)
+
+    @cached_property
+    def options_of(self) -> np.ndarray:
+        """The number of options with each item."""
+        return np.bincount(self.matrix.items, minlength=len(self.matrix.low))
+
+    def hopeless(self) -> bool:
+        return bool(((self.options_of == 0) & (self.matrix.low > 0)).any() or (self.matrix.low > self.matrix.high).any())
+
+    def select(self, options: np.ndarray) -> "Tiling":
+        gains = None if self.gains is None else self.gains[options]
+        return dataclasses.replace(self, matrix=self.matrix.select(options), origin=self.origin[options], gains=gains)
+
+    def with_counts(self, low: np.ndarray, high: np.ndarray) -> "Tiling":
+        lows, highs = self.matrix.low.copy(), self.matrix.high.copy()
+        lows[self.counters], highs[self.counters] = low, high
+        tiling = dataclasses.replace(self, matrix=dataclasses.replace(self.matrix, low=lows, high=highs))
+        return tiling.select(tiling.matrix.fitting())
+
+    def loose(self) -> "Tiling":
+        """Without the gap's options: a cell that may stay empty need not be covered. Only for Algorithm X.
+
+        This forgets the limit on gaps, which the pieces' counts must imply.
+        """
+        low = self.matrix.low.copy()
+        low[self.matrix.items[self.matrix.starts[:-1][self.gaps > 0]]] = low[-1] = 0
+        tiling = dataclasses.replace(self, matrix=dataclasses.replace(self.matrix, low=low))
+        return tiling.select(np.flatnonzero(self.gaps == 0))
+
+    @cached_property
+    def _tags(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Random values for the items under which all options have different sums; the sums' order, and the sums."""
+        random = np.random.default_rng(0)
+        while True:
+            values = random.integers(1 << 63, size=len(self.matrix.low))
+            sums = option_sums(self.matrix, values)
+            order = np.argsort(sums)
+            if np.diff(sums[order]).all():
+                return values, order, sums[order]
+
+    def options_after(self, items: np.ndarray, source: "Tiling | None" = None) -> np.ndarray:
+        """Which of our options each one of `source`, or each of our own, becomes when its items become `items`."""
+        values, order, sums = self._tags
+        return order[np.searchsorted(sums, option_sums((source or self).matrix, values[items]))]
+
+    def fixed_by(self, items: np.ndarray, options: np.ndarray) -> "Tiling":
+        """The packings that a symmetry leaves as they are: each option is a whole orbit, and so is each cell."""
+        kept = _orbit_leaders(items) == np.arange(len(items))
+        kept[self.cells :] = True
+        leaders = _orbit_leaders(options)
+        origin = np.flatnonzero(leaders == np.arange(len(options)))
+        entries = kept[self.matrix.items]
+        orbits = np.searchsorted(origin, leaders)[self.matrix.owners[entries]]
+        numbers = (np.cumsum(kept) - 1)[self.matrix.items[entries]]
+        matrix = Matrix.from_entries(orbits, numbers, len(origin), self.matrix.low[kept], self.matrix.high[kept])
+        # An orbit that overlaps itself covers some cell twice, and so does not fit.
+        fitting = matrix.fitting()
+        order = fitting[np.argsort(matrix.items[matrix.starts[fitting]], kind="stable")]
+        return Tiling(matrix, int(kept[: self.cells].sum()), self.origin[origin]).select(order)
+
+    def anchor(self, item_maps: np.ndarray) -> int | None:
+        """The item, covered exactly once, whose options the symmetries thin out best. A piece is better than a cell."""
+        fixing = (item_maps == np.arange(item_maps.shape[1])).sum(axis=0)
+        usable = (self.matrix.low == 1) & (self.matrix.high == 1) & (fixing > 1)
+        usable[self.matrix.items[self.matrix.starts[:-1][self.gaps > 0]]] = usable[-2:] = False
+        pieces, cells = np.flatnonzero(usable[self.cells :]) + self.cells, np.flatnonzero(usable[: self.cells])
+        if len(pieces):
+            return int(min(pieces, key=lambda item: (-fixing[item], self.options_of[item])))
+        return int(min(cells, key=lambda item: (self.options_of[item], item))) if len(cells) else None
+
+    def anchored(self, item: int | None, item_maps: np.ndarray, option_maps: np.ndarray) -> "Tiling":
+        """Only the first option of each orbit on the anchor stays. It gains the size of its orbit."""
+        if item is None:
+            return self
+        own = self.matrix.owners[self.matrix.items == item]
+        orbits = option_maps[item_maps[:, item] == item][:, own]
+        gains = np.ones(len(self.matrix), np.int64)
+        gains[own] = (orbits.min(axis=0) == own) * len(orbits) // (orbits == own).sum(axis=0)
+        return dataclasses.replace(self, gains=gains).select(np.flatnonzero(gains))
+
+
+def _orbit_leaders(image: np.ndarray) -> np.ndarray:
+    """The least member of each one's orbit under a permutation of small order."""
+    leaders, power = np.arange(len(image)), image
+    while not np.array_equal(power, np.arange(len(image))):
+        leaders, power = np.minimum(leaders, power), image[power]
+    return leaders

@@ -1,0 +1,77 @@
+"""Weights for the items, under which few options are heavy enough to be in a solution.
+
+An option weighs the sum of its items, so the options of every solution weigh at least `goal`, whatever the weights.
+They prune best when exp(weight) is a fractional solution, the one of greatest entropy, which Newton's method finds.
+The weights are integers: the fit affects the speed of a search, never its result.
+"""
+
+import numpy as np
+
+from packer.cover.matrix import Matrix
+from packer.cover.sums import option_sums
+from packer.runs.units import Control
+
+MAX_ITEMS = 700  # a Newton step is cubic in them
+_UNIT = 128  # integer weight for a factor of e
+_ROUNDS, _STEPS, _SAMPLE = 12, 3, 3000
+
+
+def goal(matrix: Matrix, weights: np.ndarray) -> int:
+    return int(np.minimum(weights * matrix.low, weights * matrix.high).sum())
+
+
+def fit(matrix: Matrix, control: Control, neutral: np.ndarray | None = None) -> np.ndarray:
+    """Each round samples the options by their present share, and takes a few damped steps on the sample.
+
+    `neutral` is a set of weights under which every option weighs nothing. A multiple is added to raise the goal.
+    """
+    weights = np.zeros(len(matrix.low))
+    for _ in range(_ROUNDS if len(matrix) else 0):
+        control.check()
+        rounded = np.rint(weights * _UNIT)
+        logs = option_sums(matrix, rounded) / _UNIT
+        rows, shares = _sample(matrix, logs)
+        weights = before = rounded / _UNIT
+        for _ in range(_STEPS):
+            weights = weights + _newton_step(matrix, rows, shares + rows @ (weights - before), weights)
+        if np.ptp(rows @ (weights - before)) < 0.7:
+            break
+    result = np.rint(weights * _UNIT).astype(np.int64)
+    if neutral is not None:
+        loose = (matrix.low < matrix.high) & (neutral != 0)
+        shifts = [0, *np.unique(-result[loose] // neutral[loose]).tolist()]
+        result += neutral * max(shifts, key=lambda shift: goal(matrix, result + shift * neutral))
+    return result
+
+
+def _sample(matrix: Matrix, logs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Some options as dense rows, each with the logarithm of the share that it stands for."""
+    chosen, size = np.arange(len(matrix)), max(_SAMPLE, 20 * len(matrix.low))
+    if len(matrix) > size:
+        top = logs.max()
+        ends = np.cumsum(np.exp(logs - top))
+        places = (np.arange(size) + np.arange(size) * 0.6180339887 % 1) * (ends[-1] / size)
+        chosen, times = np.unique(np.searchsorted(ends, places), return_counts=True)
+        logs = np.log(times * ends[-1] / size) + top
+    part = matrix.select(chosen)
+    rows = np.zeros((len(part), len(matrix.low)), np.float32)
+    rows[part.owners, part.items] = part.marks
+    return rows, logs
+
+
+def _newton_step(matrix: Matrix, rows: np.ndarray, logs: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    shares = np.exp(np.clip(logs, -60, 30)).astype(np.float32)
+    used = 0.5 - 0.5 * np.tanh(weights / 2)  # how much of its slack each item takes
+    wanted = matrix.low + (matrix.high - matrix.low) * used
+    covered = shares @ rows + 1e-3
+    curvature = ((rows.T * shares) @ rows).astype(np.float64)
+    curvature += np.diag((matrix.high - matrix.low) * used * (1 - used) + 1e-3 * covered + 1e-3)
+    # On the logarithm of the ratio, a cover that is off by orders of magnitude is mended in one step.
+    step = np.linalg.solve(curvature, covered * np.log((wanted + 1e-3) / covered))
+    return step / max(1.0, np.ptp(rows @ step) / 8, np.abs(step).max() / 8)
+
+
+def refutes(matrix: Matrix, weights: np.ndarray, fewest: int, most: int) -> bool:
+    """Whether no number of options from `fewest` to `most`, were all as heavy as the heaviest, reaches the goal."""
+    heaviest = int(option_sums(matrix, weights).max()) if len(matrix) else 0
+    return max(fewest * heaviest, most * heaviest) < goal(matrix, weights)

@@ -1,0 +1,49 @@
+"""The ways in which a task ends without its answer, and the notes that it gives on the way."""
+
+import contextlib
+import logging
+from collections.abc import Iterator
+
+notes = logging.getLogger("packer")
+notes.addHandler(logging.NullHandler())
+
+
+class InputError(ValueError):
+    """The input or the options cannot be used. `line` counts from 1, in `file` or else in the text given."""
+
+    def __init__(self, cause: str, line: int | None = None, file: object = None) -> None:
+        super().__init__(cause, line, file)
+        self.cause, self.line, self.file = cause, line, file
+        self.clues: list[str] = []
+
+    def __str__(self) -> str:
+        place = [str(self.file)] if self.file else []
+        if self.line:
+            place.append(f"line {self.line}")
+        return f"{', '.join(place)}: {self.cause}" if place else self.cause
+
+
+@contextlib.contextmanager
+def near(*clues: object) -> Iterator[None]:
+    """Give the input errors raised inside some texts that lead, one after the other, to their place in a file."""
+    try:
+        yield
+    except InputError as error:
+        error.clues[:0] = [clue for clue in clues if isinstance(clue, str)]
+        raise
+
+
+class Stopped(Exception):
+    """The search ended early, after `fraction` of the stage in hand. `run` is the folder with its state, if any."""
+
+    found = 0
+    fraction = 0.0
+    run: str | None = None
+
+
+class TimeLimit(Stopped):
+    """The time limit passed."""
+
+
+class Interrupted(Stopped):
+    """A signal asked the search to stop."""

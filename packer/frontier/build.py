@@ -1,0 +1,273 @@
+"""Finding the frontiers that can be completed, depth first.
+
+A frontier is the first empty cell (its *place*), a *window* of the cells from there on that are filled, and the gaps
+left so far. Which pieces were used is ignored. A frontier becomes a *node* once all its successors are known and one
+of them is a node, so a node's successors have lower numbers. Node 0 is the full frame.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from packer.cover.tiling import Tiling
+from packer.frontier.graph import Graph
+from packer.native.compile import inline, kernel
+from packer.native.vectors import SPARE, sift
+from packer.native.wide import (
+    Words,
+    bare,
+    longs,
+    lowest,
+    narrow,
+    ones,
+    scramble,
+    up_to_highest,
+    widen,
+    wides,
+    width_for,
+    words,
+)
+
+MAX_WIDTH = 4
+_MAX_DIRECTIONS = 10
+_NODE_BITS = 29
+DEAD = (1 << _NODE_BITS) - 1
+# A row of `stack`: a frontier's place and gaps, the options that fit there, those tried, and those that led to a node.
+PLACE, GAPS, FITTING, TRIED, LIVE = range(5)
+DEPTH, SEEN, NODES, BUDGET = range(4)
+
+
+class Sweep(NamedTuple):
+    forms: np.ndarray  # each option's cells from its first on, with its rank among that cell's options in the top bits
+    firsts: np.ndarray  # the options that begin at each cell
+    gaps: np.ndarray  # of each option; all 0 if their number is free
+    most_gaps: int
+    shift: int
+    distances: np.ndarray  # between neighbours
+    links: np.ndarray  # for each place: the cells that exist, those with a neighbour past the window, at each distance
+    waste: np.ndarray  # the fewest gaps in a closed region of each size
+    like: Words
+
+
+class Work(NamedTuple):
+    at: np.ndarray
+    stack: np.ndarray
+    windows: np.ndarray
+    fitting: np.ndarray  # for each place on the stack, its options that fit
+    leads: np.ndarray  # beside them, (node, option) for those that lead somewhere
+    seen: np.ndarray  # a hash table with rows (window, state << _NODE_BITS | node); 0 in the last word is free
+    starts: np.ndarray
+    places: np.ndarray
+    targets: np.ndarray
+    options: np.ndarray
+
+
+@inline
+def _slot(seen: Any, window: Any, state: int) -> int:
+    """The address of a frontier's row in the hash table, or of the free row where it belongs."""
+    size, stride = seen.shape
+    slot = scramble(window, state, lowest(widen(size, window)))
+    while True:
+        address = np.int64(seen.ctypes.data) + 8 * stride * slot
+        entry = longs(address)[stride - 1]
+        if (entry == 0) | ((entry >> _NODE_BITS == state) & (wides(address, window)[0] == window)):
+            return address
+        slot = slot + 1 & size - 1
+
+
+@kernel
+def _rehash(old: Any, new: Any, like: Words) -> None:
+    size, stride = old.shape
+    for slot in range(size):
+        source = np.int64(old.ctypes.data) + 8 * stride * slot
+        entry = longs(source)[stride - 1]
+        if entry:
+            target = _slot(new, wides(source, like)[0], entry >> _NODE_BITS)
+            wides(target, like)[0], longs(target)[stride - 1] = wides(source, like)[0], entry
+
+
+@inline
+def _spread(sweep: Sweep, links: Any, region: Any, empty: Any) -> Any:
+    """All of `empty` that is connected to a region."""
+    while True:
+        before = region
+        for n in range(len(sweep.distances)):
+            distance = bare(sweep.distances)[n]
+            region |= ((region & links[n + 2]) << distance | region >> distance & links[n + 2]) & empty
+        if (region == before) | (region == empty):
+            return region
+
+
+@inline
+def _wasted(sweep: Sweep, place: int, window: Any) -> int:
+    """The gaps that the closed regions of a window force."""
+    links = wides(sweep.links, window) + place * (len(sweep.distances) + 2)
+    empty = ~window & links[0]
+    closed = empty & ~_spread(sweep, links, empty & (links[1] | ~up_to_highest(window)), empty)
+    waste = bare(sweep.waste)[ones(closed)]
+    if closed and waste <= sweep.most_gaps:
+        first = _spread(sweep, links, closed & widen(0, closed) - closed, closed)
+        waste = bare(sweep.waste)[ones(first)] + bare(sweep.waste)[ones(closed ^ first)]
+    return waste
+
+
+@kernel
+def _explore(sweep: Sweep, work: Work) -> None:
+    """Go on until the stack is empty, the budget is spent, or an array could overflow."""
+    at, stack, firsts = bare(work.at), bare(work.stack), bare(sweep.firsts)
+    windows, fitting, leads = wides(work.windows, sweep.like), wides(work.fitting, sweep.like), bare(work.leads)
+    cells, stride, one = len(sweep.firsts) - 1, len(sweep.like) + 1, widen(1, sweep.like)
+    depth, budget = at[DEPTH], at[BUDGET]
+    while depth >= 0 and budget > 0:
+        row = 5 * depth
+        place, window = stack[row + PLACE], windows[depth]
+        first = firsts[place]
+        base = first + SPARE * place
+        if stack[row + FITTING] < 0:
+            count = firsts[place + 1] - first
+            stack[row + FITTING] = sift(wides(sweep.forms, one) + first, count, window, fitting + base)
+            stack[row + TRIED] = stack[row + LIVE] = 0
+            budget -= 60 + count // 4
+        while stack[row + TRIED] < stack[row + FITTING]:
+            form = fitting[base + stack[row + TRIED]]
+            option = first + narrow(form >> sweep.shift)
+            filled = window | form & (one << sweep.shift) - one
+            step = lowest(~filled)
+            filled, gaps = filled >> step, stack[row + GAPS] + bare(sweep.gaps)[option]
+            budget -= 25
+            node = DEAD
+            if place + step == cells:
+                node = 0 if gaps <= sweep.most_gaps else DEAD
+            elif gaps + (_wasted(sweep, place + step, filled) if len(sweep.waste) else 0) <= sweep.most_gaps:
+                entry = longs(_slot(work.seen, filled, gaps * cells + place + step + 1))[stride - 1]
+                if not entry:
+                    depth += 1
+                    windows[depth] = filled
+                    stack[row + 5 + PLACE], stack[row + 5 + GAPS], stack[row + 5 + FITTING] = place + step, gaps, -1
+                    break
+                node = entry & DEAD
+            leads[2 * (first + stack[row + LIVE])], leads[2 * (first + stack[row + LIVE]) + 1] = node, option
+            stack[row + LIVE] += node != DEAD
+            stack[row + TRIED] += 1
+        else:
+            node, live = at[NODES], stack[row + LIVE]
+            edge = bare(work.starts)[node]
+            if 2 * at[SEEN] > len(work.seen) or node == len(work.places) or edge + live > len(work.targets):
+                break
+            for n in range(live):
+                bare(work.targets)[edge + n] = leads[2 * (first + n)]
+                bare(work.options)[edge + n] = leads[2 * (first + n) + 1]
+            bare(work.starts)[node + 1], bare(work.places)[node] = edge + live, place
+            at[NODES] += live > 0
+            state = stack[row + GAPS] * cells + place + 1
+            address = _slot(work.seen, window, state)
+            wides(address, one)[0], longs(address)[stride - 1] = window, state << _NODE_BITS | (node if live else DEAD)
+            at[SEEN] += 1
+            depth -= 1
+    at[DEPTH], at[BUDGET] = depth, budget
+
+
+def _windows(flags: np.ndarray, bits: int, width: int) -> np.ndarray:
+    """For each place, the next `bits` flags as a wide."""
+    views = sliding_window_view(np.append(flags, np.zeros(64 * width, bool)), 64 * width)[: len(flags)]
+    return np.packbits(views & (np.arange(64 * width) < bits), axis=1, bitorder="little").view(np.uint64)
+
+
+def _regions(tiling: Tiling, bits: int, width: int) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
+    """A sweep's distances, links and waste."""
+    if tiling.beside is None:
+        return None
+    ahead = tiling.beside - np.arange(tiling.cells)[:, None]
+    distances = np.unique(ahead[(ahead > 0) & (ahead < bits)])
+    if len(distances) > _MAX_DIRECTIONS:
+        return None
+    farthest = sliding_window_view(np.append(ahead.max(axis=1), np.zeros(64 * width, int)), 64 * width)[: tiling.cells]
+    exits = np.packbits(farthest + np.arange(64 * width) >= bits, axis=1, bitorder="little").view(np.uint64)
+    links = [_windows((ahead == distance).any(axis=1), bits, width) for distance in distances]
+    waste = [0]
+    for size in range(1, 64 * width + 1):
+        waste.append(min([waste[-1] + 1, *(waste[size - piece] for piece in tiling.sizes if piece <= size)]))
+    return distances, np.stack([_windows(np.ones(tiling.cells, bool), bits, width), exits, *links], 1), np.array(waste)
+
+
+def sweep_of(tiling: Tiling) -> Sweep | None:
+    """None if the windows would be too wide."""
+    matrix = tiling.matrix
+    places = matrix.items[matrix.starts[:-1]]
+    firsts = np.searchsorted(places, np.arange(tiling.cells + 1))
+    entries = matrix.items < tiling.cells
+    owners = matrix.owners[entries]
+    reach = matrix.items[entries] - places[owners]
+    rank_bits = int(np.diff(firsts).max(initial=1)).bit_length()
+    width = width_for(int(reach.max(initial=0)) + 1 + rank_bits)
+    if width > MAX_WIDTH:
+        return None
+    shift = 64 * width - rank_bits
+    forms = np.zeros((len(matrix) + SPARE, width), np.uint64)
+    np.add.at(forms.ravel(), owners * width + (reach >> 6), np.uint64(1) << (reach & 63).astype(np.uint64))
+    forms[: len(matrix), -1] |= (np.arange(len(matrix)) - firsts[places]).astype(np.uint64) << np.uint64(shift % 64)
+    limited = matrix.high[-1] < tiling.gaps.sum() or not tiling.gaps.any()
+    nothing = np.zeros(0, np.int64)
+    regions = (_regions(tiling, shift, width) if limited else None) or (nothing, np.zeros((0, 0, 0), np.uint64), nothing)
+    gaps = tiling.gaps.astype(np.int64) * limited
+    return Sweep(forms, firsts, gaps, int(matrix.high[-1]), shift, *regions, words(0, width))
+
+
+class Builder:
+    """Builds a graph in slices, within a memory limit."""
+
+    def __init__(self, tiling: Tiling, sweep: Sweep, memory: int) -> None:
+        self.tiling, self.sweep, self.memory = tiling, sweep, memory
+        self.spent, self.too_large = 0, False
+        cells, options, width = tiling.cells, len(tiling.matrix), len(sweep.like)
+        room = 4096 + options
+        self.work = Work(
+            at=np.array([0 if cells else -1, 0, 1, 0]),
+            stack=np.zeros((cells + 1, 5), np.int64),
+            windows=np.zeros((cells + 1, width), np.uint64),
+            fitting=np.empty((options + SPARE * (cells + 1), width), np.uint64),
+            leads=np.empty((options + 1, 2), np.int32),
+            seen=np.zeros((4096, width + 1), np.uint64),
+            starts=np.zeros(room + 1, np.int64),
+            places=np.full(room, cells, np.int32),
+            targets=np.empty(room, np.int32),
+            options=np.empty(room, np.int32),
+        )
+        self.work.stack[0, FITTING] = -1
+
+    @property
+    def done(self) -> bool:
+        return bool(self.work.at[DEPTH] < 0)
+
+    def advance(self, budget: int) -> None:
+        self.work.at[BUDGET] = budget
+        while not self.too_large:
+            _explore(self.sweep, self.work)
+            if self.done or self.work.at[BUDGET] <= 0:
+                break
+            self._grow()
+        self.spent += budget - int(self.work.at[BUDGET])
+
+    def _grow(self) -> None:
+        work = self.work
+        if 2 * work.at[SEEN] > len(work.seen):
+            names, factor = ["seen"], 4 if len(work.seen) < 1 << 22 else 2
+        else:
+            names, factor = ["starts", "places"] if work.at[NODES] == len(work.places) else ["targets", "options"], 2
+        growth = factor * sum(getattr(work, name).nbytes for name in names)
+        self.too_large = sum(array.nbytes for array in work) + growth > self.memory or 2 * work.at[NODES] >= DEAD
+        for name in () if self.too_large else names:
+            old = getattr(work, name)
+            new = np.zeros((factor * len(old), *old.shape[1:]), old.dtype)
+            if name == "seen":
+                _rehash(old, new, self.sweep.like)
+            else:
+                new[: len(old)] = old
+            self.work = self.work._replace(**{name: new})
+
+    def graph(self) -> Graph:
+        work, nodes = self.work, int(self.work.at[NODES])
+        edges = work.starts[nodes]
+        arrays = work.starts[: nodes + 1], work.places[:nodes], work.targets[:edges], work.options[:edges]
+        return Graph(self.tiling, *arrays)

@@ -1,0 +1,90 @@
+"""The graph of frontiers. Its paths from the root to node 0 are the packings, if the pieces' counts are ignored."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from packer.cover.matrix import digest
+from packer.cover.sums import transposed
+from packer.cover.tiling import Tiling
+from packer.native.compile import kernel
+from packer.native.wide import bare
+
+
+@kernel
+def _flow(starts: Any, targets: Any, options: Any, factors: Any, modulus: float, values: Any) -> None:
+    """Each node's value becomes the sum of its successors' values, each times its edge's factor."""
+    for node in range(1, len(values)):
+        total = 0.0
+        for edge in range(bare(starts)[node], bare(starts)[node + 1]):
+            total += bare(values)[bare(targets)[edge]] * bare(factors)[bare(options)[edge]]
+        bare(values)[node] = total - modulus * np.floor(total / modulus) if modulus else total
+
+
+@kernel
+def _arrivals(starts: Any, targets: Any, values: Any) -> None:
+    for node in range(len(values) - 1, 0, -1):
+        for edge in range(bare(starts)[node], bare(starts)[node + 1]):
+            bare(values)[bare(targets)[edge]] += bare(values)[node]
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Node n has the edges starts[n]..starts[n+1]-1, each with a lower node as its target. The last node is the root."""
+
+    tiling: Tiling
+    starts: np.ndarray
+    places: np.ndarray  # each node's first empty cell
+    targets: np.ndarray
+    options: np.ndarray
+
+    @property
+    def root(self) -> int:
+        return len(self.places) - 1
+
+    @property
+    def empty(self) -> bool:
+        return bool(self.places[self.root])
+
+    @property
+    def nbytes(self) -> int:
+        """With the reversed edges, and what the tables keep for each node."""
+        return 16 * len(self.targets) + 60 * len(self.places)
+
+    @cached_property
+    def gains(self) -> np.ndarray:
+        return np.ones(len(self.tiling.matrix), np.int64) if self.tiling.gains is None else self.tiling.gains
+
+    @cached_property
+    def backwards(self) -> tuple[np.ndarray, ...]:
+        """The starts, sources and options of the edges into each node."""
+        return transposed(self.starts, self.targets, self.options, len(self.places))
+
+    def completions(self, factors: np.ndarray, modulus: int = 0) -> np.ndarray:
+        """For each node, the sum over its paths to the end of the product of their options' factors, as floats."""
+        values = np.ones(len(self.places))
+        _flow(self.starts, self.targets, self.options, factors.astype(np.float64), float(modulus), values)
+        return values
+
+    def arrivals(self) -> np.ndarray:
+        """The number of paths from the root to each node, as floats."""
+        values = np.zeros(len(self.places))
+        values[self.root] = 1
+        _arrivals(self.starts, self.targets, values)
+        return values
+
+    @cached_property
+    def bits(self) -> int:
+        """The paths, with their gains, are fewer than 2 ** bits."""
+        paths = self.completions(self.gains)[self.root]
+        if math.isfinite(paths):
+            return int(math.log2(paths)) + 2
+        widest = np.ones(self.tiling.cells + 1, np.int64)
+        np.maximum.at(widest, self.places, np.diff(self.starts))
+        return int(np.log2(widest).sum() + math.log2(self.gains.max())) + 2
+
+    def fingerprint(self) -> str:
+        return digest(np.array([len(self.places), len(self.targets)]), self.places) + self.tiling.matrix.fingerprint()

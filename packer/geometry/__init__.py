@@ -1,0 +1,1 @@
+"""Grids, shapes, piece sets and puzzles. Knows nothing of searching."""

@@ -1,0 +1,142 @@
+"""A packing puzzle, as the searches, the checker and the pictures see it."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from packer.geometry.grids import Grid
+from packer.geometry.shapes import TAGS, Shape, settle
+
+Range = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Copies of a piece under one name, which may lie in the sub-frames `frames` (None: in all)."""
+
+    name: str
+    count: Range
+    frames: frozenset[int] | None = None
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A shape with all its copies. No two pieces of a puzzle share an orientation. A code's tag is its colour."""
+
+    images: tuple[Shape, ...]  # under each move of the grid
+    orientations: tuple[Shape, ...]
+    entries: tuple[Entry, ...]
+    connected: bool = True
+
+    @property
+    def name(self) -> str:
+        return self.entries[0].name
+
+    @property
+    def size(self) -> int:
+        return len(self.images[0])
+
+    @cached_property
+    def count(self) -> Range:
+        return sum(entry.count[0] for entry in self.entries), sum(entry.count[1] for entry in self.entries)
+
+    def count_in(self, frame: int) -> Range:
+        """The copies that one sub-frame holds."""
+        low = sum(entry.count[0] for entry in self.entries if entry.frames == {frame})
+        return low, sum(entry.count[1] for entry in self.entries if entry.frames is None or frame in entry.frames)
+
+    def lies_on(self, frame: "SubFrame", cells: np.ndarray, fits: np.ndarray, grid: Grid) -> bool:
+        """Whether some orientation covers just these cells, in colours that fit."""
+        if len(cells) != self.size:
+            return False
+        codes = settle(grid, frame.cells[cells])
+        order, forms = np.argsort(codes), np.array(self.orientations)
+        same = (forms - forms % TAGS == codes[order]) & fits[forms % TAGS, frame.colours[cells[order]]]
+        return bool(same.all(axis=1).any())
+
+
+@dataclass(frozen=True, eq=False)
+class SubFrame:
+    """Arrays with one row for each cell, and the pieces that lie there from the start: (piece, cells)."""
+
+    name: str
+    spots: np.ndarray
+    cells: np.ndarray
+    optional: np.ndarray
+    colours: np.ndarray  # 0: none
+    placed: tuple[tuple[int, tuple[int, ...]], ...] = ()
+
+    @cached_property
+    def open(self) -> np.ndarray:
+        """The cells that no piece covers at the start."""
+        free = np.ones(len(self.cells), bool)
+        free[[cell for _, cells in self.placed for cell in cells]] = False
+        return np.flatnonzero(free)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    grid: Grid
+    frames: tuple[SubFrame, ...]
+    pieces: tuple[Piece, ...]
+    use: Range | None
+    fits: np.ndarray  # fits[a, b]: a piece's cell of colour a may lie on a frame's cell of colour b
+    apart: bool  # each sub-frame has a drawing, and so coordinates, of its own
+    title: str = ""
+    source: str = ""
+
+    @cached_property
+    def placed(self) -> np.ndarray:
+        """Copies of each piece that lie in the frame from the start."""
+        pieces = np.array([piece for frame in self.frames for piece, _ in frame.placed], np.int64)
+        return np.bincount(pieces, minlength=len(self.pieces))
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return np.array([piece.size for piece in self.pieces], np.int64)
+
+    @cached_property
+    def open_cells(self) -> int:
+        return sum(len(frame.open) for frame in self.frames)
+
+    @cached_property
+    def counts(self) -> tuple[np.ndarray, np.ndarray]:
+        """The least and most copies of each piece still to be placed, the most being no more than has room."""
+        low, high = np.array([piece.count for piece in self.pieces], np.int64).reshape(-1, 2).T - self.placed
+        return np.maximum(low, 0), np.minimum(high, self.open_cells // self.sizes)
+
+    @property
+    def still_to_use(self) -> Range | None:
+        placed = int(self.placed.sum())
+        return self.use and (max(self.use[0] - placed, 0), min(self.use[1] - placed, self.open_cells))
+
+    def summary(self) -> dict[str, object]:
+        """What was read."""
+        return {
+            "title": self.title,
+            "grid": self.grid.name,
+            "cells": sum(len(frame.cells) for frame in self.frames),
+            "sub_frames": len(self.frames),
+            "pieces": len(self.pieces),
+            "interchangeable": [names for piece in self.pieces if len(names := _names(piece)) > 1],
+        }
+
+    def identity(self) -> str:
+        """A hash of all that can change a result."""
+        frames = [
+            (frame.name, frame.spots.tolist(), frame.cells.tolist(), frame.optional.tolist(), frame.colours.tolist())
+            for frame in self.frames
+        ]
+        pieces = [
+            (piece.orientations, [(e.name, e.count, sorted(e.frames or ())) for e in piece.entries])
+            for piece in self.pieces
+        ]
+        placed = [frame.placed for frame in self.frames]
+        content = self.grid.name, frames, placed, pieces, self.use, self.fits.tolist(), self.apart
+        return hashlib.sha256(repr(content).encode()).hexdigest()
+
+
+def _names(piece: Piece) -> list[str]:
+    return list(dict.fromkeys(entry.name for entry in piece.entries))

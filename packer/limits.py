@@ -1,0 +1,18 @@
+"""The sizes past which input is refused. docs/puzzles.md repeats them."""
+
+from packer.errors import InputError
+
+CELLS = 100_000  # in all sub-frames together, and in one piece
+SIDE = 40_000
+PIECES = 40_000  # different ones
+SUB_FRAMES = 1_000
+COLOURS = 255
+ENTRIES = 100_000_000  # ones in an exact-cover matrix
+PUZZLE_BYTES = 16 << 20
+DATA_BYTES = 1 << 30
+UNLIMITED = 10**9  # a count that stands for "any"
+
+
+def require(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise InputError(f"too large: {amount:,} {what}; the limit is {limit:,}")

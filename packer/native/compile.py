@@ -1,0 +1,91 @@
+"""The one compile policy of all kernels."""
+
+import contextlib
+import functools
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import filelock
+import numba
+import platformdirs
+from numba.core import codegen
+from numba.extending import overload, register_jitable
+
+# Without the runtime, passing an array costs no reference count; in exchange a kernel cannot allocate.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+
+
+def _instruction_set() -> str:
+    features = numba.config.CPU_FEATURES
+    if features is None:
+        features = codegen.get_host_cpu_features()
+    return next((name for name in ("avx512f", "avx2") if f"+{name}" in features.split(",")), "scalar")
+
+
+# PACKER_VECTORS=avx512f selects that code on any processor (LLVM then emulates it), so that it can be tested anywhere.
+VECTORS = os.environ.get("PACKER_VECTORS") or _instruction_set()
+
+
+@functools.cache
+def _shared_sources() -> bytes:
+    files = sorted(Path(__file__).parent.glob("*.py"))
+    return f"{numba.__version__} {VECTORS} {numba.config.CPU_NAME}".encode() + b"".join(map(Path.read_bytes, files))
+
+
+@functools.cache
+def _cache_folder(source: str) -> Path | None:
+    """Numba misses changes to a callee in another file, so the folder's name holds every source that counts."""
+    digest = hashlib.sha256(_shared_sources() + Path(source).read_bytes()).hexdigest()[:16]
+    root = Path(os.environ.get("PACKER_CACHE") or platformdirs.user_cache_path("packer"))
+    folder = root / f"{Path(source).stem}-{digest}"
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if os.access(folder, os.W_OK) else None
+
+
+def kernel(function: Callable[..., Any], source: str | None = None) -> Any:
+    """Compile a function that Python calls. It releases the GIL, and is cached with the file `source`."""
+    folder = _cache_folder(source or function.__code__.co_filename)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    if folder is None:
+        return compiled
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        compiled.enable_caching()
+    finally:
+        numba.config.CACHE_DIR = theirs
+    unguarded = compiled.compile
+
+    def guarded(signature: Any) -> Any:
+        # Two processes that write Numba's index at once can pair a signature with the other's code.
+        try:
+            with filelock.FileLock(folder / f"{function.__name__}.lock"):
+                return unguarded(signature)
+        except OSError:  # a full disk costs the cache, not the search
+            compiled._cache.disable()
+            return unguarded(signature)
+
+    compiled.compile = guarded
+    return compiled
+
+
+def inline(function: Callable[..., Any]) -> Any:
+    """Compile a function that only kernels call."""
+    return register_jitable(**_INLINED)(function)
+
+
+def implements(step: Callable[..., Any], state: type) -> Callable[[Callable[..., Any]], Any]:
+    """Make a function the body of `step` for calls whose first argument is the named tuple `state`."""
+
+    def register(function: Callable[..., Any]) -> Any:
+        @overload(step, jit_options=_INLINED, strict=False)
+        def select(*types: Any) -> Any:
+            return function if getattr(types[0], "instance_class", None) is state else None
+
+        return function
+
+    return register

@@ -1,0 +1,124 @@
+"""Depth-first search that can stop anywhere, written once for every kind of tree.
+
+A kind of tree is a named tuple of arrays that `implements` the three steps below. Its position is a *path*: for each
+level the KEY that was branched on, the INDEX of the child in hand, the index to STOP before, and the TOTAL of children.
+"""
+
+from typing import Any
+
+from packer.native.compile import inline
+from packer.native.wide import bare
+
+KEY, INDEX, STOP, TOTAL = range(4)
+CHOOSE, ANY = -1, -2  # keys: let `branch` pick one; the children are the first live options, whatever their items
+
+# The cursor. Levels below KNOWN follow the stored path; ENTERED says that the node at LEVEL has been branched on.
+LEVEL, KNOWN, ENTERED, BUDGET, FOUND, LISTED, NODES = range(7)
+DONE, PAUSED, SMALL, ALIEN = range(4)
+
+
+def branch(state: Any, level: int, key: int) -> tuple[int, int, bool, int]:
+    """Branch at the node in hand: the key, its number of children, whether it is a solution, and its live options."""
+    raise NotImplementedError
+
+
+def descend(state: Any, level: int, key: int, child: int) -> tuple[int, int]:
+    """Go to a child: the option that this chooses, and the work done, in about nanoseconds."""
+    raise NotImplementedError
+
+
+def retreat(state: Any, level: int) -> None:
+    """Undo the `descend` from this level."""
+    raise NotImplementedError
+
+
+@inline
+def _scatter(level: int, index: int, total: int) -> int:
+    """Wide nodes near the root visit their children in golden-ratio steps, so that any part is a fair sample."""
+    if level > 3 or total < 9:
+        return index
+    stride = total * 618 // 1000
+    while True:
+        a, b = total, stride
+        while b:
+            a, b = b, a % b
+        if a == 1:
+            return index * stride % total
+        stride += 1
+
+
+def traverse(state: Any, path: Any, chosen: Any, cursor: Any, gains: Any, out: Any, small: int) -> int:
+    """Search on from the cursor. Each solution adds its options' product of `gains` to FOUND, and fills a row of `out`.
+
+    PAUSED: the budget or `out` is used up. SMALL: the node in hand has at most `small` live options, and the caller
+    may solve it instead. ALIEN: the stored path is not one of this tree.
+    """
+    place, taken, at = bare(path), bare(chosen), bare(cursor)
+    level, known, entered, budget = at[LEVEL], at[KNOWN], at[ENTERED], at[BUDGET]
+    room, columns = out.shape
+    status = DONE
+    while True:
+        row = 4 * level
+        if not entered:
+            entered = 1
+            key, total, solved, live = branch(state, level, place[row + KEY] if level < known else CHOOSE)
+            if level >= known:
+                at[NODES] += 1
+                place[row + KEY] = key
+                place[row + INDEX] = 0
+                place[row + STOP] = place[row + TOTAL] = total
+                if solved:
+                    gain = 1
+                    for n in range(level if len(gains) else 0):
+                        gain *= bare(gains)[taken[n]]
+                    at[FOUND] += gain
+                    if room:
+                        for n in range(columns):
+                            bare(out)[at[LISTED] * columns + n] = taken[n] if n < level else -1
+                        at[LISTED] += 1
+                        budget = budget if at[LISTED] < room else 0
+                elif live <= small and total:
+                    status = SMALL
+                    break
+            elif total != place[row + TOTAL]:
+                return ALIEN
+            elif level == known - 1:
+                known = 0
+        if place[row + INDEX] >= place[row + STOP]:
+            if not level:
+                break
+            level -= 1
+            retreat(state, level)
+            place[row - 4 + INDEX] += 1
+        elif budget <= 0:
+            status = PAUSED
+            break
+        else:
+            child = _scatter(level, place[row + INDEX], place[row + TOTAL])
+            taken[level], work = descend(state, level, place[row + KEY], child)
+            budget -= 0 if known else work
+            level += 1
+            entered = 0
+    at[LEVEL], at[KNOWN], at[ENTERED], at[BUDGET] = level, known, entered, budget
+    return status
+
+
+def probe(state: Any, chance: Any, sums: Any) -> None:
+    """Follow one random path, `chance` holding a number in [0, 1) for each level (Knuth's estimator).
+
+    Adds to `sums` unbiased estimates of the solutions and of the work of the whole search, and the work done.
+    """
+    level, factor = 0, 1.0
+    while True:
+        key, total, solved, _ = branch(state, level, CHOOSE)
+        sums[0] += factor if solved else 0.0
+        if not total:
+            break
+        factor *= total
+        _, work = descend(state, level, key, int(chance[level] * total))
+        sums[1] += factor * work
+        sums[2] += work
+        level += 1
+    while level:
+        level -= 1
+        retreat(state, level)

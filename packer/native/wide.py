@@ -1,0 +1,243 @@
+"""Integers of any fixed number of 64-bit words, and bare pointers, for use inside kernels.
+
+A *wide* has the bit operators, + and -, == and truth. Python passes one as a tuple of words (`words`), whose length
+is part of its type: a kernel is written once and compiled for each width that occurs. Unlike uint64, a wide never
+turns signed or float in mixed arithmetic, since mixing does not compile.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core.imputils import lower_builtin
+from numba.extending import intrinsic, models, register_model, type_callable
+
+Words = tuple[np.uint64, ...]
+I1, I32, I64 = ir.IntType(1), ir.IntType(32), ir.IntType(64)
+
+
+def words(value: int, width: int) -> Words:
+    """A Python integer as a kernel's argument."""
+    return tuple(np.frombuffer(value.to_bytes(8 * width, "little"), np.uint64))
+
+
+def word_rows(values: list[int], width: int) -> np.ndarray:
+    """Python integers as an array with one wide in each row."""
+    data = bytearray().join([value.to_bytes(8 * width, "little") for value in values])
+    return np.frombuffer(data, np.uint64).reshape(-1, width)
+
+
+def width_for(bits: int) -> int:
+    """Words for that many bits, from few choices, as each one is compiled apart."""
+    return next(width for width in (1, 2, 3, 4, 6, 8, -(-bits // 512) * 8) if 64 * width >= bits)
+
+
+class Wide(types.Type):
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(f"Wide{width}")
+
+
+class Wides(types.Type):
+    """A pointer to consecutive wides."""
+
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(f"Wides{width}")
+
+
+@register_model(Wide)
+class _WideModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Wide) -> None:
+        super().__init__(manager, kind, ir.IntType(64 * kind.width))
+
+
+@register_model(Wides)
+class _WidesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Wides) -> None:
+        super().__init__(manager, kind, ir.IntType(64 * kind.width).as_pointer())
+
+
+def _define(function: Any, operands: tuple[type, ...], result: Callable[[Any], Any], emit: Callable[..., Any]) -> None:
+    def typed(*given: Any) -> Any:
+        fits = all(isinstance(kind, wanted) for kind, wanted in zip(given, operands))
+        return result(given[0]) if fits and len({getattr(k, "width", 0) for k in given} - {0}) == 1 else None
+
+    typers = (lambda a: typed(a), lambda a, b: typed(a, b), lambda a, b, c: typed(a, b, c))
+    type_callable(function)(lambda context: typers[len(operands) - 1])
+
+    @lower_builtin(function, *operands)
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        values = [
+            context.cast(builder, value, kind, types.int64) if isinstance(kind, types.Integer) else value
+            for value, kind in zip(values, signature.args)
+        ]
+        return emit(builder, *values)
+
+
+def resize(builder: Any, value: Any, kind: Any) -> Any:
+    return builder.zext(value, kind) if kind.width >= value.type.width else builder.trunc(value, kind)
+
+
+def _define_operators() -> None:
+    def same(kind: Any) -> Any:
+        return kind
+
+    def truth(kind: Any) -> Any:
+        return types.boolean
+
+    for name, code in {"and": "and_", "or": "or_", "xor": "xor", "add": "add", "sub": "sub"}.items():
+        for form in (f"__{name}__", f"__i{name}__"):
+            _define(getattr(operator, form), (Wide, Wide), same, getattr(ir.IRBuilder, code))
+    _define(operator.lshift, (Wide, types.Integer), same, lambda b, x, n: b.shl(x, resize(b, n, x.type)))
+    _define(operator.rshift, (Wide, types.Integer), same, lambda b, x, n: b.lshr(x, resize(b, n, x.type)))
+    _define(operator.invert, (Wide,), same, ir.IRBuilder.not_)
+    _define(operator.eq, (Wide, Wide), truth, lambda b, x, y: b.icmp_unsigned("==", x, y))
+    _define(operator.ne, (Wide, Wide), truth, lambda b, x, y: b.icmp_unsigned("!=", x, y))
+    _define(operator.not_, (Wide,), truth, lambda b, x: b.icmp_unsigned("==", x, x.type(0)))
+    _define(bool, (Wide,), truth, lambda b, x: b.icmp_unsigned("!=", x, x.type(0)))
+    _define(operator.add, (Wides, types.Integer), same, lambda b, p, n: b.gep(p, [n]))
+    at = (Wides, types.Integer)
+    _define(operator.getitem, at, lambda p: Wide(p.width), lambda b, p, n: b.load(b.gep(p, [n]), align=8))
+    _define(operator.setitem, (*at, Wide), lambda p: types.none, lambda b, p, n, x: b.store(x, b.gep(p, [n]), 8) and 0)
+
+
+_define_operators()
+
+
+def primitive(define: Callable[..., tuple[Any, Callable[..., Any]]]) -> Any:
+    """An intrinsic from a function of its argument types, which gives the result's type and `emit(builder, *values)`.
+
+    Integer arguments reach `emit` as 64 bits, and arrays as pointers to their data.
+    """
+
+    def typed(*given: Any) -> Any:
+        kinds = [types.int64 if isinstance(kind, types.Integer) else kind for kind in given]
+        result, emit = define(*kinds)
+
+        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            values = [
+                context.make_array(kind)(context, builder, value).data if isinstance(kind, types.Array) else value
+                for value, kind in zip(values, kinds)
+            ]
+            return emit(builder, *values)
+
+        return result(*kinds), lower
+
+    typers: tuple[Any, ...] = (
+        lambda context, a: typed(a),
+        lambda context, a, b: typed(a, b),
+        lambda context, a, b, c: typed(a, b, c),
+        lambda context, a, b, c, d: typed(a, b, c, d),
+    )
+    typer = typers[define.__code__.co_argcount - 1]
+    typer.__name__, typer.__doc__ = define.__name__, define.__doc__
+    return intrinsic(typer)
+
+
+def _width(like: Any) -> int:
+    return like.width if isinstance(like, Wide | Wides) else len(like)
+
+
+@primitive
+def wide(parts: Any) -> Any:
+    """The wide that Python passed as `words`."""
+
+    def emit(builder: Any, value: Any) -> Any:
+        kind = ir.IntType(64 * len(parts))
+        total = kind(0)
+        for n in range(len(parts)):
+            total = builder.or_(total, builder.shl(builder.zext(builder.extract_value(value, n), kind), kind(64 * n)))
+        return total
+
+    return Wide(len(parts)), emit
+
+
+@primitive
+def widen(number: Any, like: Any) -> Any:
+    """A number that is not negative, as a wide of the width of `like`."""
+    return Wide(_width(like)), lambda builder, value, _: builder.zext(value, ir.IntType(64 * _width(like)))
+
+
+@primitive
+def narrow(value: Any) -> Any:
+    """The lowest word of a wide, as int64."""
+    return types.int64, lambda builder, value: builder.trunc(value, I64)
+
+
+@primitive
+def lowest(value: Any) -> Any:
+    """The position of the lowest set bit; the number of bits if none is set."""
+    return types.int64, lambda builder, value: builder.trunc(builder.cttz(value, I1(0)), I64)
+
+
+@primitive
+def up_to_highest(value: Any) -> Any:
+    """All bits up to the highest set one; bit 0 if none is set."""
+
+    def emit(builder: Any, value: Any) -> Any:
+        return builder.lshr(value.type(-1), builder.ctlz(builder.or_(value, value.type(1)), I1(1)))
+
+    return value, emit
+
+
+@primitive
+def ones(value: Any) -> Any:
+    """The number of set bits."""
+    return types.int64, lambda builder, value: builder.trunc(builder.ctpop(value), I64)
+
+
+@primitive
+def scramble(value: Any, salt: Any, bits: Any) -> Any:
+    """A hash of a wide and a number, below 2 ** bits."""
+
+    def emit(builder: Any, key: Any, salt: Any, bits: Any) -> Any:
+        mixed = builder.mul(salt, I64(0x2545F4914F6CDD1D))
+        for n in range(value.width):
+            mixed = builder.xor(mixed, builder.trunc(builder.lshr(key, key.type(64 * n)), I64))
+            mixed = builder.mul(builder.xor(mixed, builder.lshr(mixed, I64(29))), I64(0x61C8864680B583EB))
+        return builder.lshr(mixed, builder.sub(I64(64), bits))
+
+    return types.int64, emit
+
+
+def _point(builder: Any, place: Any, kind: Any) -> Any:
+    convert = builder.inttoptr if isinstance(place.type, ir.IntType) else builder.bitcast
+    return convert(place, kind.as_pointer())
+
+
+@primitive
+def wides(place: Any, like: Any) -> Any:
+    """A contiguous array, or an address, as a pointer to wides of the width of `like`."""
+    return Wides(_width(like)), lambda builder, place, _: _point(builder, place, ir.IntType(64 * _width(like)))
+
+
+@primitive
+def longs(place: Any) -> Any:
+    """A pointer or an address as a pointer to int64."""
+    return types.CPointer(types.int64), lambda builder, place: _point(builder, place, I64)
+
+
+@primitive
+def bare(array: Any) -> Any:
+    """A contiguous array as a flat pointer. Indexing it spares the test for negative indices."""
+    return types.CPointer(array.dtype), lambda builder, data: data
+
+
+@primitive
+def publish(array: Any, index: Any, value: Any) -> Any:
+    """Store an int64 so that a thread which `observe`s it also sees all that was written before."""
+
+    def emit(builder: Any, data: Any, index: Any, value: Any) -> Any:
+        builder.store_atomic(value, builder.gep(data, [index]), "release", 8)
+        return value
+
+    return types.int64, emit
+
+
+@primitive
+def observe(array: Any, index: Any) -> Any:
+    return types.int64, lambda builder, data, index: builder.load_atomic(builder.gep(data, [index]), "acquire", 8)

@@ -1,0 +1,69 @@
+"""The figures of a puzzle."""
+
+from dataclasses import dataclass
+
+from packer.cover import outside
+from packer.errors import InputError
+from packer.geometry.model import Model
+from packer.packing import obstacles
+from packer.packing.combination import count_combined
+from packer.packing.layout import Layout
+from packer.packing.lists import Lists
+from packer.packing.tally import Tally
+from packer.runs.run import Run
+
+_LARGE = 100  # cells from which a search may be long enough to try the weights first
+
+
+@dataclass(frozen=True)
+class Figures:
+    raw: int
+    distinct: int | None = None
+    partitions: int | None = None
+    reason: str | None = None  # why there is no packing, if a short proof is known
+
+
+class Impossible(Exception):
+    """A short proof that there is no packing."""
+
+
+def prepare(model: Model, symmetry: str, run: Run) -> Layout:
+    outside.require(run.options.solver)
+    if reason := obstacles.by_area(model):
+        raise Impossible(reason)
+    layout = Layout(model, symmetry, run.control)
+    if reason := obstacles.by_placements(layout):
+        raise Impossible(reason)
+    if len(model.frames) == 1 and model.open_cells > _LARGE and (reason := obstacles.by_weights(layout, run.control)):
+        raise Impossible(reason)
+    return layout
+
+
+def count_packings(model: Model, symmetry: str, run: Run) -> Figures:
+    if run.options.solver == "beam":
+        raise InputError("--solver beam finds one packing and cannot count")
+    divided = len(model.frames) > 1
+    try:
+        layout = prepare(model, symmetry, run)
+    except Impossible as proof:
+        return Figures(0, 0, 0 if divided else None, str(proof))
+    partitions, raw, distinct = count_combined(Lists(layout, run), run) if divided else (None, *_count_whole(layout, run))
+    return Figures(raw, distinct, partitions, None if raw else obstacles.by_weights(layout, run.control))
+
+
+def _count_whole(layout: Layout, run: Run) -> tuple[int, int]:
+    """By Burnside's lemma, the distinct packings are the mean number that a symmetry leaves as they are."""
+    (board,), solver = layout.boards, run.options.solver
+    tiling = board.tiling
+    items, options = board.maps(layout.symmetry.all_moves())
+    anchor = run.remember("anchor", lambda: None if solver in ("sat", "exact-cover") else tiling.anchor(items))
+    # Moves that another move carries into each other leave equally many packings alone.
+    numbers = {each.tobytes(): number for number, each in enumerate(items)}
+    inverses = items.argsort(axis=1)
+    leaders = [min(numbers[by[each[back]].tobytes()] for by, back in zip(items, inverses)) for each in items]
+    others = sorted(set(leaders) - {0})
+    tilings = [tiling.anchored(anchor, items, options), *(tiling.fixed_by(items[n], options[n]) for n in others)]
+    counts = dict(zip([0, *others], Tally(run, solver).of(tilings)))
+    distinct, remainder = divmod(sum(counts[leader] for leader in leaders), len(items))
+    assert not remainder, "the counts of symmetric packings contradict the raw count"
+    return counts[0], distinct

@@ -1,0 +1,126 @@
+"""The choice between the frontier graph and Algorithm X for one tiling."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from packer.cover import solvers
+from packer.cover.search import TreeSearch
+from packer.cover.tiling import Tiling
+from packer.errors import InputError, notes
+from packer.frontier.build import Builder, sweep_of
+from packer.frontier.counters import Counters
+from packer.frontier.graph import Graph
+from packer.frontier.tables import best_cut, is_exact
+from packer.runs.units import SLICE, Control
+
+_QUICK = 6 * SLICE  # work that is not worth weighing against another method's
+_MAX_KEY_WIDTH = 8
+
+
+def binding_counters(tiling: Tiling) -> Counters:
+    """Only the counters that can rule a packing out."""
+    matrix = tiling.matrix
+    counted = (matrix.items >= tiling.cells).nonzero()[0]
+    # The most of a counter per cell that any option has, and so the most that all cells together can have.
+    cells = matrix.sizes - np.bincount(matrix.owners[counted], minlength=len(matrix))
+    density = np.zeros(len(matrix.low))
+    np.maximum.at(density, matrix.items[counted], matrix.marks[counted] / cells[matrix.owners[counted]])
+    free = (matrix.low == 0) & (matrix.high + 1 > density * tiling.cells + 1e-6)
+    return Counters(np.where(free, 0, matrix.high)[tiling.counters])
+
+
+@dataclass
+class Method:
+    """How one tiling is searched. `plan` is what a run stores of that; it has a `cut` if there is a `graph`."""
+
+    tiling: Tiling
+    counters: Counters
+    plan: dict[str, Any]
+    graph: Graph | None = None
+
+    @property
+    def hopeless(self) -> bool:
+        return not self.plan
+
+    def for_algorithm_x(self) -> Tiling:
+        return self.tiling.loose() if self.plan.get("loose") else self.tiling
+
+    def algorithm_x(self, batch: int = 0) -> TreeSearch:
+        tiling = self.for_algorithm_x()
+        return solvers.algorithm_x(tiling.matrix, self.plan, batch, tiling.gains)
+
+
+def by_algorithm_x(tiling: Tiling, counters: Counters, control: Control, alone: bool = True) -> Method:
+    """`alone`: the frame is undivided, so that the pieces' counts limit its gaps."""
+    methods = [Method(tiling, counters, solvers.make_plan(tiling.matrix, control))]
+    if tiling.gaps.any() and (alone or tiling.matrix.high[-1] >= tiling.gaps.sum()):
+        methods.append(Method(tiling, counters, {**solvers.make_plan(tiling.loose().matrix, control), "loose": True}))
+        return min(methods, key=lambda method: solvers.expected_work(method.algorithm_x(), SLICE // 8))
+    return methods[0]
+
+
+@dataclass(frozen=True)
+class Chooser:
+    """`task` is "count", "lists" or "walk". With `quick`, there is no method unless it is a cheap one on the graph."""
+
+    solver: str
+    task: str
+    memory: int
+    control: Control
+    quick: bool = False
+
+    def choose(self, tiling: Tiling, counters: Counters | None, stored: dict[str, Any] | None) -> Method:
+        if tiling.hopeless():
+            return Method(tiling, counters or Counters(np.zeros(0, np.int64)), {})
+        counters = counters or binding_counters(tiling)
+        if stored is not None and "cut" not in stored:
+            return Method(tiling, counters, stored)
+        sweep = sweep_of(tiling) if stored or self.solver in ("auto", "frontier") else None
+        if sweep is None or counters.width > _MAX_KEY_WIDTH:
+            return self._otherwise(tiling, counters, "the frame is too wide for it, or the pieces are too many")
+        builder, rival = Builder(tiling, sweep, self.memory * 2 // 3), None
+        allowed = float("inf") if stored or self.solver == "frontier" else _QUICK
+        while not builder.done and not builder.too_large:
+            if builder.spent > allowed:
+                if self.quick:
+                    raise NotQuick
+                rival = rival or by_algorithm_x(tiling, counters, self.control, self.task != "lists")
+                allowed = solvers.expected_work(rival.algorithm_x(), max(SLICE // 2, builder.spent // 50)) / 25
+                if builder.spent > allowed:
+                    return rival
+            self.control.check()
+            builder.advance(SLICE)
+        graph = builder.graph() if builder.done else None
+        del builder
+        if graph is None or graph.nbytes > self.memory * 2 // 3:
+            notes.info("the frontier graph does not fit in the memory allowed; using Algorithm X")
+            return rival or self._otherwise(tiling, counters, "its graph does not fit in the memory allowed")
+        if graph.empty:
+            return Method(tiling, counters, {})
+        return Method(tiling, counters, stored, graph) if stored else self._weigh(graph, counters, rival)
+
+    def _weigh(self, graph: Graph, counters: Counters, rival: Method | None) -> Method:
+        cut, work = 1, 0.0
+        if self.task == "lists" or (self.task == "count" and counters.fields and graph.root):
+            cut, work = best_cut(graph, counters, self.task == "count" and is_exact(graph, counters))
+        if self.quick and work > 1000 * _QUICK:
+            raise NotQuick
+        if self.solver == "auto" and work > 20 * _QUICK and not self.quick:
+            # The tables' work is overstated, as most paths use some piece too often.
+            rival = rival or by_algorithm_x(graph.tiling, counters, self.control, self.task != "lists")
+            if solvers.expected_work(rival.algorithm_x()) < min(work / 100, 20 * _QUICK):
+                return rival
+        return Method(graph.tiling, counters, {"cut": cut}, graph)
+
+    def _otherwise(self, tiling: Tiling, counters: Counters, reason: str) -> Method:
+        if self.solver == "frontier":
+            raise InputError(f"--solver frontier cannot do this puzzle: {reason}")
+        if self.quick:
+            raise NotQuick
+        return by_algorithm_x(tiling, counters, self.control, self.task != "lists")
+
+
+class NotQuick(Exception):
+    """The tiling has no cheap method."""

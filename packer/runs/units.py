@@ -1,0 +1,85 @@
+"""What a search is to the layer that runs it: a tree, whose unfinished parts are paths."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from packer.errors import Interrupted, TimeLimit
+
+# One [key, index, stop, total] for each level from the root. What remains is children index..stop-1 of the last level,
+# and children index+1..stop-1 of each level above it. The key is the search's own. The empty path is the whole tree.
+Unit = list[list[int]]
+
+SLICE = 25_000_000  # the work of one `advance`, in about nanoseconds
+
+
+@dataclass
+class Step:
+    """One slice of work: what it adds to the search's counts, what it produced, and what is left of its unit."""
+
+    counts: list[int]
+    rest: list[Unit] = field(default_factory=list)
+    output: Any = None
+
+
+class Control:
+    """Tells long loops, on any thread, when to stop. Each check also gives `beat` its turn."""
+
+    def __init__(
+        self,
+        time_limit: float | None = None,
+        signal: threading.Event | None = None,
+        beat: Callable[[], None] | None = None,
+    ) -> None:
+        self.deadline = None if time_limit is None else time.monotonic() + time_limit
+        self.signal, self.beat, self.abandoned = signal, beat, False
+
+    def part(self) -> "Control":
+        """A control that can also be abandoned by itself."""
+        return Control(beat=self.check)
+
+    def check(self) -> None:
+        if self.abandoned or (self.signal and self.signal.is_set()):
+            raise Interrupted
+        if self.deadline is not None and time.monotonic() >= self.deadline:
+            raise TimeLimit
+        if self.beat:
+            self.beat()
+
+
+class Search(Protocol):
+    """A tree that is fixed by its plan. It can be pickled, and many threads may advance different units at once."""
+
+    def advance(self, unit: Unit, budget: int, control: Control) -> Step:
+        """Do about `budget` of the unit's work. Equal arguments may be given twice, so nothing is kept but caches."""
+
+    def fingerprint(self) -> str:
+        """Differs between trees in which one path would mean different things."""
+
+
+def remaining(unit: Unit) -> float:
+    """The share of the tree that is left in a unit, taking siblings as equal."""
+    if not unit:
+        return 1.0
+    share, left = 1.0, 0.0
+    for _, index, stop, total in unit:
+        left += share * ((stop - index - 1) / total)
+        share *= 1 / total
+    return left + share
+
+
+def finished(levels: Unit) -> Unit:
+    """The path to a node, with nothing left to do beside it."""
+    return [[key, index, index + 1, total] for key, index, _, total in levels]
+
+
+def split(unit: Unit) -> list[Unit]:
+    """Two units, the second with half of the untouched children nearest the root; or the unit, if there are none."""
+    for depth, (key, index, stop, total) in enumerate(unit):
+        if stop - index > 1:
+            middle = (index + stop + 1) // 2
+            above = unit[:depth]
+            return [[*above, [key, index, middle, total], *unit[depth + 1 :]], [*above, [key, middle, stop, total]]]
+    return [unit]
