@@ -8,6 +8,17 @@ notes = logging.getLogger("packer")
 notes.addHandler(logging.NullHandler())
 
 
+@contextlib.contextmanager
+def muted() -> Iterator[None]:
+    """Hold back all notes but warnings."""
+    level = notes.level
+    notes.setLevel(logging.WARNING)
+    try:
+        yield
+    finally:
+        notes.setLevel(level)
+
+
 class InputError(ValueError):
     """The input or the options cannot be used. `line` counts from 1, in `file` or else in the text given."""
 

@@ -1,6 +1,7 @@
 """The Python side of a depth-first kernel: from a unit to a kernel's cursor, and back."""
 
 import threading
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -73,11 +74,13 @@ class TreeSearch:
         cursor.go()
         return cursor.step()
 
-    def sample(self, random: np.random.Generator, state: Any) -> np.ndarray:
-        """Knuth's estimates, from one random path, of the solutions and the whole work; and the work that it took."""
-        sums = np.zeros(3)
-        self.probe(state, random.random(self.depth + 1), sums)
-        return sums
+    def samples(self, random: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For each of endless random paths: the sums of `tree.probe`, and the kernel's options on it."""
+        state = self.state()
+        while True:
+            sums, chosen = np.zeros(3), np.full(self.depth + 1, -1, np.int32)
+            self.probe(state, random.random(self.depth + 1), sums, chosen)
+            yield sums, chosen
 
 
 class Scratch(threading.local):

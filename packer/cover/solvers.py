@@ -92,8 +92,8 @@ def _parts(matrix: Matrix) -> list[Matrix]:
 
 def expected_work(search: TreeSearch, effort: int = SLICE) -> float:
     """About how many nanoseconds the whole search takes, from random paths. It errs low on lopsided trees."""
-    random, state, sums, probes = np.random.default_rng(0), search.state(), np.zeros(3), 0
+    samples, sums, probes = search.samples(np.random.default_rng(0)), np.zeros(3), 0
     while probes < 3 or sums[2] + 10_000 * probes < effort:
-        sums += search.sample(random, state)
+        sums += next(samples)[0]
         probes += 1
     return float(sums[1] / probes)

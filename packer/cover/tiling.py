@@ -24,6 +24,7 @@ class Tiling:
     gains: np.ndarray | None = None  # how many packings each one found with this option stands for
     beside: np.ndarray | None = None  # the cells' neighbours, if every piece is connected
     sizes: tuple[int, ...] = ()  # of the pieces
+    gaps_implied: bool = False  # the counters' bounds alone keep the gap within its own
 
     @property
     def counters(self) -> slice:
@@ -54,10 +55,9 @@ class Tiling:
         return tiling.select(tiling.matrix.fitting())
 
     def loose(self) -> "Tiling":
-        """Without the gap's options: a cell that may stay empty need not be covered. Only for Algorithm X.
-
-        This forgets the limit on gaps, which the pieces' counts must imply.
-        """
+        """Without the gap's options: a cell that may stay empty need not be covered. Not for sweeping."""
+        if not self.gaps_implied and self.matrix.high[-1] < self.gaps.sum():
+            return self
         low = self.matrix.low.copy()
         low[self.matrix.items[self.matrix.starts[:-1][self.gaps > 0]]] = low[-1] = 0
         tiling = dataclasses.replace(self, matrix=dataclasses.replace(self.matrix, low=low))
@@ -92,7 +92,8 @@ class Tiling:
         # An orbit that overlaps itself covers some cell twice, and so does not fit.
         fitting = matrix.fitting()
         order = fitting[np.argsort(matrix.items[matrix.starts[fitting]], kind="stable")]
-        return Tiling(matrix, int(kept[: self.cells].sum()), self.origin[origin]).select(order)
+        cells = int(kept[: self.cells].sum())
+        return Tiling(matrix, cells, self.origin[origin], gaps_implied=self.gaps_implied).select(order)
 
     def anchor(self, item_maps: np.ndarray) -> int | None:
         """The item, covered exactly once, whose options the symmetries thin out best. A piece is better than a cell."""

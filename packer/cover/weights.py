@@ -61,14 +61,17 @@ def _sample(matrix: Matrix, logs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _newton_step(matrix: Matrix, rows: np.ndarray, logs: np.ndarray, weights: np.ndarray) -> np.ndarray:
     shares = np.exp(np.clip(logs, -60, 30)).astype(np.float32)
+    slack = matrix.high - matrix.low
     used = 0.5 - 0.5 * np.tanh(weights / 2)  # how much of its slack each item takes
-    wanted = matrix.low + (matrix.high - matrix.low) * used
-    covered = shares @ rows + 1e-3
-    curvature = ((rows.T * shares) @ rows).astype(np.float64)
-    curvature += np.diag((matrix.high - matrix.low) * used * (1 - used) + 1e-3 * covered + 1e-3)
-    # On the logarithm of the ratio, a cover that is off by orders of magnitude is mended in one step.
-    step = np.linalg.solve(curvature, covered * np.log((wanted + 1e-3) / covered))
-    return step / max(1.0, np.ptp(rows @ step) / 8, np.abs(step).max() / 8)
+    covered = shares @ rows
+    curvature = (rows.T * shares) @ rows + np.diag(slack * used * (1 - used) + 1e-4 * covered + 1e-2)
+    step = np.linalg.solve(curvature, matrix.low + slack * used - covered)
+    change = rows @ step.astype(np.float32)
+    # The sample says little about options whose weight moves far, so that is capped.
+    lengths = np.minimum([4, 2, 1, 0.4, 0.1], 5 / max(np.abs(change).max(), np.abs(step).max(), 1e-9))[:, None]
+    trials = weights + lengths * step
+    losses = np.exp(np.minimum(logs + lengths * change, 50)).sum(axis=1)
+    return lengths[np.argmin(losses - trials @ matrix.low + np.logaddexp(0, -trials) @ slack)] * step
 
 
 def refutes(matrix: Matrix, weights: np.ndarray, fewest: int, most: int) -> bool:

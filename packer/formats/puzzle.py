@@ -19,7 +19,7 @@ from packer.geometry.shapes import components, connected, neighbours
 
 KEYS = (
     *("frame", "frames", "pieces", "use", "start", "flips", "rotations", "gaps", "subset", "grid"),
-    *("colours", "matches", "title", "source"),
+    *("max_gaps", "colours", "matches", "title", "source"),
 )
 
 
@@ -68,8 +68,12 @@ class Puzzle(Model):
                     frame = dataclasses.replace(frame, placed=_recognise(letters, frame, index, pieces, fits, grid))
             frames.append(frame)
         use = read_range(keys["use"], "use") if "use" in keys else None
+        most_gaps = read_range(keys["max_gaps"], "max_gaps")[1] if "max_gaps" in keys else None
+        if most_gaps is not None and (frames[1:] or type(keys["max_gaps"]) is not int):
+            with near("max_gaps"):
+                raise InputError("max_gaps is one number, for an undivided frame")
         title, source = str(keys.get("title", "")), str(keys.get("source", ""))
-        super().__init__(grid, tuple(frames), pieces, use, fits, key == "frames", title, source)
+        super().__init__(grid, tuple(frames), pieces, use, fits, key == "frames", most_gaps, title, source)
         object.__setattr__(self, "keys", keys)
         with near("start"):
             self._check_start()

@@ -8,46 +8,19 @@ of them is a node, so a node's successors have lower numbers. Node 0 is the full
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from packer.cover.tiling import Tiling
 from packer.frontier.graph import Graph
 from packer.native.compile import inline, kernel
 from packer.native.vectors import SPARE, sift
-from packer.native.wide import (
-    Words,
-    bare,
-    longs,
-    lowest,
-    narrow,
-    ones,
-    scramble,
-    up_to_highest,
-    widen,
-    wides,
-    width_for,
-    words,
-)
+from packer.native.wide import Words, bare, longs, lowest, narrow, scramble, widen, wides
+from packer.native.windows import Sweep, wasted
 
-MAX_WIDTH = 4
-_MAX_DIRECTIONS = 10
 _NODE_BITS = 29
 DEAD = (1 << _NODE_BITS) - 1
 # A row of `stack`: a frontier's place and gaps, the options that fit there, those tried, and those that led to a node.
 PLACE, GAPS, FITTING, TRIED, LIVE = range(5)
 DEPTH, SEEN, NODES, BUDGET = range(4)
-
-
-class Sweep(NamedTuple):
-    forms: np.ndarray  # each option's cells from its first on, with its rank among that cell's options in the top bits
-    firsts: np.ndarray  # the options that begin at each cell
-    gaps: np.ndarray  # of each option; all 0 if their number is free
-    most_gaps: int
-    shift: int
-    distances: np.ndarray  # between neighbours
-    links: np.ndarray  # for each place: the cells that exist, those with a neighbour past the window, at each distance
-    waste: np.ndarray  # the fewest gaps in a closed region of each size
-    like: Words
 
 
 class Work(NamedTuple):
@@ -87,31 +60,6 @@ def _rehash(old: Any, new: Any, like: Words) -> None:
             wides(target, like)[0], longs(target)[stride - 1] = wides(source, like)[0], entry
 
 
-@inline
-def _spread(sweep: Sweep, links: Any, region: Any, empty: Any) -> Any:
-    """All of `empty` that is connected to a region."""
-    while True:
-        before = region
-        for n in range(len(sweep.distances)):
-            distance = bare(sweep.distances)[n]
-            region |= ((region & links[n + 2]) << distance | region >> distance & links[n + 2]) & empty
-        if (region == before) | (region == empty):
-            return region
-
-
-@inline
-def _wasted(sweep: Sweep, place: int, window: Any) -> int:
-    """The gaps that the closed regions of a window force."""
-    links = wides(sweep.links, window) + place * (len(sweep.distances) + 2)
-    empty = ~window & links[0]
-    closed = empty & ~_spread(sweep, links, empty & (links[1] | ~up_to_highest(window)), empty)
-    waste = bare(sweep.waste)[ones(closed)]
-    if closed and waste <= sweep.most_gaps:
-        first = _spread(sweep, links, closed & widen(0, closed) - closed, closed)
-        waste = bare(sweep.waste)[ones(first)] + bare(sweep.waste)[ones(closed ^ first)]
-    return waste
-
-
 @kernel
 def _explore(sweep: Sweep, work: Work) -> None:
     """Go on until the stack is empty, the budget is spent, or an array could overflow."""
@@ -139,7 +87,7 @@ def _explore(sweep: Sweep, work: Work) -> None:
             node = DEAD
             if place + step == cells:
                 node = 0 if gaps <= sweep.most_gaps else DEAD
-            elif gaps + (_wasted(sweep, place + step, filled) if len(sweep.waste) else 0) <= sweep.most_gaps:
+            elif gaps + (wasted(sweep, place + step, filled) if len(sweep.waste) else 0) <= sweep.most_gaps:
                 entry = longs(_slot(work.seen, filled, gaps * cells + place + step + 1))[stride - 1]
                 if not entry:
                     depth += 1
@@ -166,52 +114,6 @@ def _explore(sweep: Sweep, work: Work) -> None:
             at[SEEN] += 1
             depth -= 1
     at[DEPTH], at[BUDGET] = depth, budget
-
-
-def _windows(flags: np.ndarray, bits: int, width: int) -> np.ndarray:
-    """For each place, the next `bits` flags as a wide."""
-    views = sliding_window_view(np.append(flags, np.zeros(64 * width, bool)), 64 * width)[: len(flags)]
-    return np.packbits(views & (np.arange(64 * width) < bits), axis=1, bitorder="little").view(np.uint64)
-
-
-def _regions(tiling: Tiling, bits: int, width: int) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
-    """A sweep's distances, links and waste."""
-    if tiling.beside is None:
-        return None
-    ahead = tiling.beside - np.arange(tiling.cells)[:, None]
-    distances = np.unique(ahead[(ahead > 0) & (ahead < bits)])
-    if len(distances) > _MAX_DIRECTIONS:
-        return None
-    farthest = sliding_window_view(np.append(ahead.max(axis=1), np.zeros(64 * width, int)), 64 * width)[: tiling.cells]
-    exits = np.packbits(farthest + np.arange(64 * width) >= bits, axis=1, bitorder="little").view(np.uint64)
-    links = [_windows((ahead == distance).any(axis=1), bits, width) for distance in distances]
-    waste = [0]
-    for size in range(1, 64 * width + 1):
-        waste.append(min([waste[-1] + 1, *(waste[size - piece] for piece in tiling.sizes if piece <= size)]))
-    return distances, np.stack([_windows(np.ones(tiling.cells, bool), bits, width), exits, *links], 1), np.array(waste)
-
-
-def sweep_of(tiling: Tiling) -> Sweep | None:
-    """None if the windows would be too wide."""
-    matrix = tiling.matrix
-    places = matrix.items[matrix.starts[:-1]]
-    firsts = np.searchsorted(places, np.arange(tiling.cells + 1))
-    entries = matrix.items < tiling.cells
-    owners = matrix.owners[entries]
-    reach = matrix.items[entries] - places[owners]
-    rank_bits = int(np.diff(firsts).max(initial=1)).bit_length()
-    width = width_for(int(reach.max(initial=0)) + 1 + rank_bits)
-    if width > MAX_WIDTH:
-        return None
-    shift = 64 * width - rank_bits
-    forms = np.zeros((len(matrix) + SPARE, width), np.uint64)
-    np.add.at(forms.ravel(), owners * width + (reach >> 6), np.uint64(1) << (reach & 63).astype(np.uint64))
-    forms[: len(matrix), -1] |= (np.arange(len(matrix)) - firsts[places]).astype(np.uint64) << np.uint64(shift % 64)
-    limited = matrix.high[-1] < tiling.gaps.sum() or not tiling.gaps.any()
-    nothing = np.zeros(0, np.int64)
-    regions = (_regions(tiling, shift, width) if limited else None) or (nothing, np.zeros((0, 0, 0), np.uint64), nothing)
-    gaps = tiling.gaps.astype(np.int64) * limited
-    return Sweep(forms, firsts, gaps, int(matrix.high[-1]), shift, *regions, words(0, width))
 
 
 class Builder:

@@ -1,5 +1,6 @@
 """Counting with tables as a search: its units are ranges of the nodes at the cut, and the tables are a cache."""
 
+import ctypes
 import threading
 from dataclasses import dataclass
 from typing import Any
@@ -136,6 +137,16 @@ class TableSearch:
             near = np.flatnonzero((addresses >= edges[0]) & (addresses < edges[-1]))
             addresses[near[np.searchsorted(edges, addresses[near], "right") % 2 == 1]] = 0
         shelf.chunks[band] = []
+
+    def table(self, before: bool, node: int) -> dict[int, int]:
+        """A table that an earlier `advance` made, as Python integers."""
+        address = int(self._shelf.addresses[before][node])
+        if not address:
+            raise TooLarge
+        size = ctypes.c_int64.from_address(address).value
+        data, step = ctypes.string_at(address + 16, 8 * size * (self.width + 1)), 8 * self.width
+        keys = (int.from_bytes(data[start : start + step], "little") for start in range(0, size * step, step))
+        return dict(zip(keys, np.frombuffer(data, np.int64, size, size * step).tolist()))
 
     def _heaps(self, rows: int) -> tuple[Heap, Heap, Heap]:
         rows = 1 << (rows - 1).bit_length()

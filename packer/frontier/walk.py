@@ -56,16 +56,16 @@ class WalkSearch(TreeSearch):
     traverse = staticmethod(kernel(tree.traverse, __file__))
     probe = staticmethod(kernel(tree.probe, __file__))
 
-    def __init__(self, graph: Graph, counters: Counters) -> None:
-        tiling = graph.tiling
+    def __init__(self, graph: Graph, counters: Counters, batch: int = 0) -> None:
+        tiling, self.batch = graph.tiling, batch
         self.graph, self.counters, self.keys = graph, counters, counters.pack(tiling.matrix, tiling.cells)
         self.order, self.depth = np.arange(len(tiling.matrix)), min(tiling.matrix.depth, tiling.cells)
         self.bounds = counters.bounds(tiling.matrix.low[tiling.counters], tiling.matrix.high[tiling.counters])
 
-    def using(self, counts: np.ndarray) -> "WalkSearch":
+    def using(self, counts: np.ndarray, batch: int) -> "WalkSearch":
         """The search for the packings with just these counts."""
         search = copy.copy(self)
-        search.bounds = self.counters.bounds(counts, counts)
+        search.bounds, search.batch = self.counters.bounds(counts, counts), batch
         return search
 
     def state(self) -> Walk:

@@ -84,6 +84,7 @@ class Model:
     use: Range | None
     fits: np.ndarray  # fits[a, b]: a piece's cell of colour a may lie on a frame's cell of colour b
     apart: bool  # each sub-frame has a drawing, and so coordinates, of its own
+    max_gaps: int | None = None
     title: str = ""
     source: str = ""
 
@@ -134,7 +135,7 @@ class Model:
             for piece in self.pieces
         ]
         placed = [frame.placed for frame in self.frames]
-        content = self.grid.name, frames, placed, pieces, self.use, self.fits.tolist(), self.apart
+        content = self.grid.name, frames, placed, pieces, self.use, self.fits.tolist(), self.apart, self.max_gaps
         return hashlib.sha256(repr(content).encode()).hexdigest()
 
 

@@ -14,6 +14,8 @@ import platformdirs
 from numba.core import codegen
 from numba.extending import overload, register_jitable
 
+from packer.errors import notes
+
 # Without the runtime, passing an array costs no reference count; in exchange a kernel cannot allocate.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINED = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
@@ -52,13 +54,20 @@ def kernel(function: Callable[..., Any], source: str | None = None) -> Any:
     folder = _cache_folder(source or function.__code__.co_filename)
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     if folder is None:
+        notes.info("the cache folder cannot be written, so every run compiles first; PACKER_CACHE names another")
         return compiled
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         compiled.enable_caching()
     finally:
         numba.config.CACHE_DIR = theirs
-    unguarded = compiled.compile
+    unguarded, load = compiled.compile, compiled._cache.load_overload
+
+    def announced(*key: Any) -> Any:
+        found = load(*key)
+        if found is None:
+            notes.info("compiling for this processor; it takes some seconds, and is kept for later runs")
+        return found
 
     def guarded(signature: Any) -> Any:
         # Two processes that write Numba's index at once can pair a signature with the other's code.
@@ -69,7 +78,7 @@ def kernel(function: Callable[..., Any], source: str | None = None) -> Any:
             compiled._cache.disable()
             return unguarded(signature)
 
-    compiled.compile = guarded
+    compiled.compile, compiled._cache.load_overload = guarded, announced
     return compiled
 
 

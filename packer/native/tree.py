@@ -103,7 +103,7 @@ def traverse(state: Any, path: Any, chosen: Any, cursor: Any, gains: Any, out: A
     return status
 
 
-def probe(state: Any, chance: Any, sums: Any) -> None:
+def probe(state: Any, chance: Any, sums: Any, chosen: Any) -> None:
     """Follow one random path, `chance` holding a number in [0, 1) for each level (Knuth's estimator).
 
     Adds to `sums` unbiased estimates of the solutions and of the work of the whole search, and the work done.
@@ -115,7 +115,7 @@ def probe(state: Any, chance: Any, sums: Any) -> None:
         if not total:
             break
         factor *= total
-        _, work = descend(state, level, key, int(chance[level] * total))
+        chosen[level], work = descend(state, level, key, int(chance[level] * total))
         sums[1] += factor * work
         sums[2] += work
         level += 1

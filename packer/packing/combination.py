@@ -1,5 +1,6 @@
 """Picking one row of each list so that the pieces come out right, and counting the packings that this stands for."""
 
+import collections
 import functools
 import math
 
@@ -13,12 +14,10 @@ from packer.runs.run import Run
 from packer.runs.units import Control, Search, Step, Unit
 
 
-def combination(
-    matrix: Matrix, picks: int, run: Run, batch: int = 0, neutral: np.ndarray | None = None, enough: int | None = None
-) -> Search:
+def combination(matrix: Matrix, picks: int, run: Run, batch: int = 0, neutral: np.ndarray | None = None) -> Search:
     """The search for the partitions. `picks` is the number of rows in each, or 0 if that varies."""
     plan = run.remember("weights", lambda: solvers.make_plan(matrix, run.control, picks, neutral))
-    return solvers.search_for(matrix, plan, run.options.solver.replace("frontier", "dlx"), batch, enough)
+    return solvers.search_for(matrix, plan, run.options.solver.replace("frontier", "dlx"), batch)
 
 
 class _Packings:
@@ -100,3 +99,10 @@ def _fixed_classes(lists: Lists, turn: Turn, run: Run) -> int:
     owners, items = (np.repeat(each, parts.marks) for each in (np.concatenate(options)[parts.owners], parts.items))
     matrix = Matrix.from_entries(owners, items, len(counts), lists.low, lists.high, repeat=True)
     return _totals(run, _Packings(combination(matrix, 0, run, solvers.BATCH), np.zeros_like(counts), counts, 1))[2]
+
+
+def raw_packings(lists: Lists, rows: np.ndarray) -> int:
+    """The raw packings that one partition stands for."""
+    orders = math.prod(math.factorial(len(frames)) for frames in lists.layout.kinds)
+    repeats = math.prod(map(math.factorial, collections.Counter(rows.tolist()).values()))
+    return orders * math.prod(lists.raw[rows].tolist()) // repeats

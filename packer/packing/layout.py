@@ -15,10 +15,11 @@ from packer.runs.units import Control
 class Layout:
     """Placement `firsts[frame] + n` is placement n of the board of that sub-frame's kind, moved into the sub-frame."""
 
-    def __init__(self, model: Model, symmetry: str, control: Control) -> None:
+    def __init__(self, model: Model, symmetry: str, control: Control, every_set: bool = False) -> None:
+        """With `every_set`, even an undivided frame is filled from any of the pieces, as sub-frames are."""
         self.model, self.symmetry = model, Symmetry(model, symmetry)
         self.kinds = self.symmetry.kinds
-        self.boards = [Board(model, frames[0], control) for frames in self.kinds]
+        self.boards = [Board(model, frames[0], control, every_set or len(model.frames) > 1) for frames in self.kinds]
         self.kind_of = {frame: kind for kind, frames in enumerate(self.kinds) for frame in frames}
         self.firsts = offsets([len(self.board_of(frame).tiling.matrix) for frame in range(len(model.frames))])
 
@@ -69,4 +70,5 @@ class Layout:
             if tiling.beside is not None and tiling.cells
         ]
         sizes = tuple(sorted({size for tiling in tilings for size in tiling.sizes}))
-        return Tiling(matrix, int(cells[-1]), np.arange(len(matrix)), None, np.concatenate(tables) if tables else None, sizes)
+        beside = np.concatenate(tables) if tables else None
+        return Tiling(matrix, int(cells[-1]), np.arange(len(matrix)), None, beside, sizes, gaps_implied=True)

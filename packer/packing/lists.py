@@ -7,7 +7,6 @@ import numpy as np
 
 from packer.cover.matrix import Matrix
 from packer.frontier.counters import Counters, sortable
-from packer.frontier.graph import Graph
 from packer.native.wide import word_rows
 from packer.packing.layout import Layout
 from packer.packing.placements import counter_bounds
@@ -58,7 +57,7 @@ class Lists:
         self._tables = [PieceList(*read_table(each)) for each in run.remember("lists", lambda: tally.of(tilings))]
         self.lists = self._tables[: len(uses)]
         self.firsts = np.cumsum([0, *(len(each.keys) for each in self.lists)])
-        self.graphs: list[Graph | None] = [method.graph for method in tally.methods[: len(uses)]]
+        self.methods = tally.methods[: len(uses)]  # none, if the lists come from a stored run
 
     @cached_property
     def keys(self) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The choice between the frontier graph and Algorithm X for one tiling."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,13 +10,16 @@ from packer.cover import solvers
 from packer.cover.search import TreeSearch
 from packer.cover.tiling import Tiling
 from packer.errors import InputError, notes
-from packer.frontier.build import Builder, sweep_of
+from packer.frontier.build import Builder
 from packer.frontier.counters import Counters
 from packer.frontier.graph import Graph
+from packer.frontier.sweep import sweep_of
 from packer.frontier.tables import best_cut, is_exact
+from packer.runs.options import duration
 from packer.runs.units import SLICE, Control
 
 _QUICK = 6 * SLICE  # work that is not worth weighing against another method's
+_HOPELESS = 30 * 86400e9
 _MAX_KEY_WIDTH = 8
 
 
@@ -25,9 +29,13 @@ def binding_counters(tiling: Tiling) -> Counters:
     counted = (matrix.items >= tiling.cells).nonzero()[0]
     # The most of a counter per cell that any option has, and so the most that all cells together can have.
     cells = matrix.sizes - np.bincount(matrix.owners[counted], minlength=len(matrix))
-    density = np.zeros(len(matrix.low))
-    np.maximum.at(density, matrix.items[counted], matrix.marks[counted] / cells[matrix.owners[counted]])
+    per_cell, density = matrix.marks[counted] / cells[matrix.owners[counted]], np.zeros(len(matrix.low))
+    np.maximum.at(density, matrix.items[counted], per_cell)
     free = (matrix.low == 0) & (matrix.high + 1 > density * tiling.cells + 1e-6)
+    if len(counted) == len(matrix) and len(counted) and np.ptp(matrix.items[counted]) == np.ptp(per_cell) == 0:
+        # One piece fills all cells, so their number fixes its count.
+        item = matrix.items[counted[0]]
+        free[item] = matrix.low[item] - 1e-6 < per_cell[0] * tiling.cells < matrix.high[item] + 1e-6
     return Counters(np.where(free, 0, matrix.high)[tiling.counters])
 
 
@@ -39,6 +47,7 @@ class Method:
     counters: Counters
     plan: dict[str, Any]
     graph: Graph | None = None
+    work: float = 0.0  # on the graph, in about nanoseconds
 
     @property
     def hopeless(self) -> bool:
@@ -52,10 +61,10 @@ class Method:
         return solvers.algorithm_x(tiling.matrix, self.plan, batch, tiling.gains)
 
 
-def by_algorithm_x(tiling: Tiling, counters: Counters, control: Control, alone: bool = True) -> Method:
-    """`alone`: the frame is undivided, so that the pieces' counts limit its gaps."""
+def by_algorithm_x(tiling: Tiling, counters: Counters, control: Control) -> Method:
+    """Where cells may stay empty, a short trial says whether to cover them with gaps or to leave them alone."""
     methods = [Method(tiling, counters, solvers.make_plan(tiling.matrix, control))]
-    if tiling.gaps.any() and (alone or tiling.matrix.high[-1] >= tiling.gaps.sum()):
+    if tiling.gaps.any():
         methods.append(Method(tiling, counters, {**solvers.make_plan(tiling.loose().matrix, control), "loose": True}))
         return min(methods, key=lambda method: solvers.expected_work(method.algorithm_x(), SLICE // 8))
     return methods[0]
@@ -63,13 +72,17 @@ def by_algorithm_x(tiling: Tiling, counters: Counters, control: Control, alone: 
 
 @dataclass(frozen=True)
 class Chooser:
-    """`task` is "count", "lists" or "walk". With `quick`, there is no method unless it is a cheap one on the graph."""
+    """`task` is "count", "lists" or "walk". With `quick`, only a cheap method on the graph will do.
+
+    `patience` is the most work to spend on a graph that is not known to end.
+    """
 
     solver: str
     task: str
     memory: int
     control: Control
     quick: bool = False
+    patience: float = math.inf
 
     def choose(self, tiling: Tiling, counters: Counters | None, stored: dict[str, Any] | None) -> Method:
         if tiling.hopeless():
@@ -86,8 +99,9 @@ class Chooser:
             if builder.spent > allowed:
                 if self.quick:
                     raise NotQuick
-                rival = rival or by_algorithm_x(tiling, counters, self.control, self.task != "lists")
-                allowed = solvers.expected_work(rival.algorithm_x(), max(SLICE // 2, builder.spent // 50)) / 25
+                rival = rival or by_algorithm_x(tiling, counters, self.control)
+                work = self._forecast(rival, max(SLICE // 2, builder.spent // 50), " (tables are tried first)")
+                allowed = min(work / 25, self.patience)
                 if builder.spent > allowed:
                     return rival
             self.control.check()
@@ -109,17 +123,30 @@ class Chooser:
             raise NotQuick
         if self.solver == "auto" and work > 20 * _QUICK and not self.quick:
             # The tables' work is overstated, as most paths use some piece too often.
-            rival = rival or by_algorithm_x(graph.tiling, counters, self.control, self.task != "lists")
+            rival = rival or by_algorithm_x(graph.tiling, counters, self.control)
             if solvers.expected_work(rival.algorithm_x()) < min(work / 100, 20 * _QUICK):
                 return rival
-        return Method(graph.tiling, counters, {"cut": cut}, graph)
+        return Method(graph.tiling, counters, {"cut": cut}, graph, work)
 
     def _otherwise(self, tiling: Tiling, counters: Counters, reason: str) -> Method:
         if self.solver == "frontier":
             raise InputError(f"--solver frontier cannot do this puzzle: {reason}")
         if self.quick:
             raise NotQuick
-        return by_algorithm_x(tiling, counters, self.control, self.task != "lists")
+        method = by_algorithm_x(tiling, counters, self.control)
+        if self.solver == "auto" and self.task != "walk":
+            self._forecast(method, SLICE // 2, "")
+        return method
+
+    def _forecast(self, method: Method, effort: int, hope: str) -> float:
+        """The work that Algorithm X would take; the user is told if that is out of reach."""
+        work = solvers.expected_work(method.algorithm_x(), effort)
+        if work > _HOPELESS and self.patience < math.inf:
+            raise NotQuick
+        if work > _HOPELESS and self.task != "walk":
+            span = duration(work / 1e9)
+            notes.info(f"going through all packings would take {span} or more{hope}; `packer estimate` takes minutes")
+        return work
 
 
 class NotQuick(Exception):

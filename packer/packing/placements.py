@@ -36,11 +36,12 @@ def area_range(model: Model) -> tuple[int, int]:
 class Board:
     """A sub-frame with its tiling. `order` has the sub-frame's number of each of the tiling's cells."""
 
-    def __init__(self, model: Model, number: int, control: Control) -> None:
+    def __init__(self, model: Model, number: int, control: Control, part: bool) -> None:
+        """`part`: other sub-frames may hold the pieces that this one does not."""
         self.model, self.number, self.frame = model, number, model.frames[number]
         self.order, beside = _sweep(model, self.frame)
         cells, pieces = len(self.order), len(model.pieces)
-        low, high = self._bounds()
+        low, high = self._bounds(part)
         blocks = _placements(model, self.frame, self.order, np.flatnonzero(high[:-2]), control)
         optional = np.flatnonzero(self.frame.optional[self.order] & (high[-1] > 0))
         rows = [
@@ -56,15 +57,18 @@ class Board:
         matrix = matrix.select(fitting[np.argsort(items[matrix.starts[fitting]], kind="stable")])
         whole = all(piece.connected for piece in model.pieces)
         used = tuple(sorted(set(model.sizes[high[:-2] > 0].tolist())))
-        self.tiling = Tiling(matrix, cells, np.arange(len(matrix)), None, beside if whole else None, used)
+        implied = not part and model.max_gaps is None
+        self.tiling = Tiling(matrix, cells, np.arange(len(matrix)), None, beside if whole else None, used, implied)
 
-    def _bounds(self) -> tuple[np.ndarray, np.ndarray]:
+    def _bounds(self, part: bool) -> tuple[np.ndarray, np.ndarray]:
         """Of the counters and the gap, in this sub-frame."""
         model, cells = self.model, len(self.order)
         low, high = counter_bounds(model)
         least, most = area_range(model)
         gaps = max(model.open_cells - most, 0), max(model.open_cells - least, 0)
-        if len(model.frames) > 1:
+        if model.max_gaps is not None:
+            gaps = gaps[0], min(gaps[1], model.max_gaps)
+        if part:
             placed = np.bincount([piece for piece, _ in self.frame.placed], minlength=len(model.pieces))
             own = np.array([piece.count_in(self.number) for piece in model.pieces], np.int64).reshape(-1, 2).T - placed
             low, gaps = np.append(np.maximum(own[0], 0), 0), (0, gaps[1])

@@ -113,7 +113,7 @@ class Tally:
             if self.solver == "frontier":
                 raise InputError("--solver frontier cannot do this puzzle within the memory allowed") from None
         notes.info("the tables do not fit in the memory allowed; using Algorithm X")
-        plan = self.run.remember("plan", lambda: by_algorithm_x(method.tiling, method.counters, self.run.control, False).plan)
+        plan = self.run.remember("plan", lambda: by_algorithm_x(method.tiling, method.counters, self.run.control).plan)
         return self._search([Method(method.tiling, method.counters, plan)], modulus, {})[0]
 
     def _split(self, method: Method, modulus: int, sides: dict[int, bool], too_few: list[int]) -> Any:

@@ -38,10 +38,11 @@ class Run:
         self.store: Store | None = None
         self.before_save: Callable[[], None] = lambda: None
         self.status: Callable[[], Progress] = lambda: Progress("preparing", 0, None, None)
+        self.overall: Progress | None = None  # shown in place of `status`, by a task made of many searches
         self.scope = ""
         self._owner = threading.get_ident()
         self._started = self._saved = self._reported = self._counted = time.monotonic()
-        self._stored = self._warned = False
+        self.stored = self._warned = False
         if options.run:
             self.state["task"] = json.loads(json.dumps(task()))
             name = hashlib.sha256(json.dumps(self.state["task"], sort_keys=True).encode()).hexdigest()[:12]
@@ -71,7 +72,7 @@ class Run:
                 cause = f"this folder holds a run of another puzzle or task ({old['title']}); it is left as it is"
                 raise InputError(cause, file=store.folder)
             if "result" not in old:
-                self.state, self._stored = {**old, "command": self.options.command or old["command"]}, True
+                self.state, self.stored = {**old, "command": self.options.command or old["command"]}, True
                 notes.info(f"resuming the run in {store.folder}, after {old['seconds']:,.0f} s of work")
         if not automatic:
             self.save()
@@ -82,9 +83,9 @@ class Run:
             if isinstance(error, Stopped | ConnectionError):
                 self.save()
             if isinstance(error, Stopped):
-                status = self.status()
+                status = self.overall or self.status()
                 error.found, error.fraction = status.found, status.fraction or 0.0
-                error.run = str(self.store.folder) if self.store and self._stored else None
+                error.run = str(self.store.folder) if self.store and self.stored else None
         finally:
             if self.store:
                 self.store.unlock()
@@ -117,7 +118,7 @@ class Run:
         if now >= self._saved + SAVE_SECONDS:
             self.save()
         if self.options.progress:
-            self.options.progress(self.status())
+            self.options.progress(self.overall or self.status())
 
     def save(self) -> None:
         """A store that cannot be written costs the chance to resume, not the search."""
@@ -126,14 +127,14 @@ class Run:
             return
         self.before_save()
         self.state["seconds"], self._counted = self.seconds, time.monotonic()
-        status = self.status()
+        status = self.overall or self.status()
         self.state["progress"] = {"stage": status.stage, "found": status.found, "fraction": status.fraction}
         try:
             self.store.lock()
-            if not self._stored and self.store.exists():
+            if not self.stored and self.store.exists():
                 self.store.set_aside()
             self.store.save(self.state)
-            self._stored, self._warned = True, False
+            self.stored, self._warned = True, False
         except OSError as error:
             if not self._warned:
                 notes.warning(f"the run cannot be saved in {self.store.folder} ({error.strerror}); trying on")
@@ -142,7 +143,8 @@ class Run:
     def finish(self, result: dict[str, Any]) -> None:
         """Keep the result in place of all else, if the run was ever stored."""
         self.before_save, self.status = lambda: None, lambda: Progress("finished", 0, 1.0, None)
-        if self._stored:
+        self.overall = None
+        if self.stored:
             self.state.update(plan={}, result=result)
             self.save()
 
@@ -154,15 +156,22 @@ class Run:
 
     def remember(self, name: str, make: Callable[[], T]) -> T:
         """Make a value once in the life of the run: JSON and arrays. What `make` itself kept is then dropped."""
-        plan, outer, key = self.state["plan"], self.scope, self.scope + name
+        plan, key = self.state["plan"], self.scope + name
         if key not in plan:
-            self.scope = key + "/"
-            try:
+            with self.inside(name):
                 plan[key] = make()
-            finally:
-                self.scope = outer
             self.forget(name + "/")
         return plan[key]
+
+    @contextlib.contextmanager
+    def inside(self, name: str) -> Iterator[None]:
+        """Put what is kept meanwhile under a name."""
+        outer = self.scope
+        self.scope += name + "/"
+        try:
+            yield
+        finally:
+            self.scope = outer
 
     def under_way(self, name: str) -> bool:
         """Whether `remember` has begun or finished under this name."""

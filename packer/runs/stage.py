@@ -76,12 +76,12 @@ class Stage:
             pass
         return self.counts
 
-    def outputs(self, ordered: bool = False) -> Iterator[tuple[int, Any]]:
-        """Work until no unit is left, giving each output with the number of its search."""
+    def outputs(self, ordered: bool = False, slices: int | None = None) -> Iterator[tuple[int, Any]]:
+        """Work until no unit is left, or for so many slices, giving each output with the number of its search."""
         self.workers.begin(self.searches)
         control = self.control.part()
         try:
-            for job, step in self._steps(control, ordered):
+            for job, step in itertools.islice(self._steps(control, ordered), slices):
                 self._record(job, step)
                 if step.output is not None:
                     yield job[0], step.output

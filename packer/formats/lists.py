@@ -1,0 +1,88 @@
+"""Lists of piece sets as text, and the manifest that says how to combine them."""
+
+import itertools
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from packer.cover.matrix import Matrix
+from packer.errors import InputError
+from packer.formats.files import read_text, reading
+
+MANIFEST = "manifest.json"
+FORMAT = 1
+EMPTY_SET = "-"
+_SEPARATORS = str.maketrans(dict.fromkeys(",;[](){}\"", " "))
+
+
+def word_for(name: str) -> str:
+    """A name as one word that reads back the same. Different names give different words."""
+    if name == EMPTY_SET:
+        return "%2D"
+    return re.sub(r"[\s,;\[\](){}\"%#|:\\/]|^'|^0(?=\d+$)", lambda mark: f"%{ord(mark[0]):02X}", name)
+
+
+def list_text(rows: Matrix, words: list[str]) -> str:
+    """One set a line, sorted. The matrix's items past the pieces are left out."""
+    entries = rows.items < len(words)
+    sizes = np.bincount(rows.owners[entries], rows.marks[entries], len(rows)).astype(np.int64)
+    table = np.full((len(rows), max(sizes.max(initial=0), 1)), -1, np.int32)
+    ranks = np.argsort(np.argsort(words))
+    table[np.arange(table.shape[1]) < sizes[:, None]] = np.repeat(ranks[rows.items[entries]], rows.marks[entries])
+    table = np.sort(table.view(np.uint32)).view(np.int32)
+    table, names = table[np.lexsort(table.T[::-1])], sorted(words)
+    first, later = np.array([*names, EMPTY_SET], object), np.array([*(" " + name for name in names), ""], object)
+    parts = np.column_stack([first[table[:, 0]], later[table[:, 1:]], np.full(len(table), "\n", object)])
+    return "".join(parts.ravel().tolist())
+
+
+@dataclass
+class Sets:
+    """A list as read: its different words, and for each word that it holds the row and the word's number."""
+
+    words: list[str]
+    rows: np.ndarray
+    pieces: np.ndarray
+    lines: np.ndarray  # of the rows
+
+
+def read_sets(path: Path) -> Sets:
+    text = re.sub(r"(?m)^\s*?#.*", "", read_text(path)).translate(_SEPARATORS)
+    tokens = text.replace("\n", " ; ").split()
+    written = dict(zip(dict.fromkeys([";", EMPTY_SET, *tokens]), itertools.count()))
+    codes = np.fromiter(map(written.__getitem__, tokens), np.int64, len(tokens))
+    lines, rows = np.unique(np.cumsum(codes == 0)[codes > 0] + 1, return_inverse=True)
+    # 07, 7 and '7' are one piece.
+    plain = [re.sub(r"^0+(?=\d+$)|(?<=^\d)\.0$|(?<=^\d\d)\.0$", "", re.sub(r"^'(.+)'$", r"\1", word)) for word in list(written)[2:]]
+    words = list(dict.fromkeys(plain))
+    numbers = np.array([-1, -1, *map(dict(zip(words, itertools.count())).__getitem__, plain)], np.int64)
+    return Sets(words, rows[codes[codes > 0] > 1], numbers[codes[codes > 1]], lines)
+
+
+@dataclass
+class Manifest:
+    pieces: dict[str, tuple[int, int]]  # each word's least and most copies
+    use: tuple[int, int] | None
+    lists: list[tuple[Path, int, int]]  # file, times used, sets
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    text = read_text(path)
+    with reading(path):
+        try:
+            data = json.loads(text)
+            if data["format"] > FORMAT:
+                raise InputError("these lists were written by a later release of packer")
+            pieces = {str(piece["name"]): (int(piece["count"][0]), int(piece["count"][1])) for piece in data["pieces"]}
+            lists = [(folder / each["file"], len(each["frames"]), int(each["sets"])) for each in data["lists"]]
+            return Manifest(pieces, data["use"] and (int(data["use"][0]), int(data["use"][1])), lists)
+        except json.JSONDecodeError as error:
+            raise InputError(f"not JSON: {error.msg}", error.lineno) from None
+        except InputError:
+            raise
+        except (KeyError, TypeError, IndexError, ValueError) as error:
+            raise InputError(f"not a manifest of lists: a part is missing or malformed ({error})") from None

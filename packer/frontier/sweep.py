@@ -1,0 +1,58 @@
+"""A tiling as seen through a window that moves along the cells."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from packer.cover.tiling import Tiling
+from packer.native.vectors import SPARE
+from packer.native.wide import width_for, words
+from packer.native.windows import Sweep
+
+_MAX_DIRECTIONS = 12
+
+
+def _windows(flags: np.ndarray, bits: int, width: int) -> np.ndarray:
+    """For each place, the next `bits` flags as a wide."""
+    views = sliding_window_view(np.append(flags, np.zeros(64 * width, bool)), 64 * width)[: len(flags)]
+    return np.packbits(views & (np.arange(64 * width) < bits), axis=1, bitorder="little").view(np.uint64)
+
+
+def _regions(tiling: Tiling, bits: int, width: int) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
+    """A sweep's distances, links and waste."""
+    if tiling.beside is None:
+        return None
+    ahead = tiling.beside - np.arange(tiling.cells)[:, None]
+    distances = np.unique(ahead[(ahead > 0) & (ahead < bits)])
+    if len(distances) > _MAX_DIRECTIONS:
+        return None
+    farthest = sliding_window_view(np.append(ahead.max(axis=1), np.zeros(64 * width, int)), 64 * width)[: tiling.cells]
+    exits = np.packbits(farthest + np.arange(64 * width) >= bits, axis=1, bitorder="little").view(np.uint64)
+    links = [_windows((ahead == distance).any(axis=1), bits, width) for distance in distances]
+    waste = [0]
+    for size in range(1, 64 * width + 1):
+        waste.append(min([waste[-1] + 1, *(waste[size - piece] for piece in tiling.sizes if piece <= size)]))
+    return distances, np.stack([_windows(np.ones(tiling.cells, bool), bits, width), exits, *links], 1), np.array(waste)
+
+
+def sweep_of(tiling: Tiling, widest: int = 4, rim: bool = False) -> Sweep | None:
+    """None if windows would need more than `widest` words. With `rim`, they also hold every option's neighbours."""
+    matrix = tiling.matrix
+    places = matrix.items[matrix.starts[:-1]]
+    firsts = np.searchsorted(places, np.arange(tiling.cells + 1))
+    entries = matrix.items < tiling.cells
+    owners = matrix.owners[entries]
+    reach = matrix.items[entries] - places[owners]
+    rank_bits = int(np.diff(firsts).max(initial=1)).bit_length()
+    beyond = tiling.beside - np.arange(tiling.cells)[:, None] if rim and tiling.beside is not None else np.zeros(1)
+    width = width_for(int(reach.max(initial=0) + beyond.max(initial=0)) + 1 + rank_bits)
+    if width > widest:
+        return None
+    shift = 64 * width - rank_bits
+    forms = np.zeros((len(matrix) + SPARE, width), np.uint64)
+    np.add.at(forms.ravel(), owners * width + (reach >> 6), np.uint64(1) << (reach & 63).astype(np.uint64))
+    forms[: len(matrix), -1] |= (np.arange(len(matrix)) - firsts[places]).astype(np.uint64) << np.uint64(shift % 64)
+    limited = matrix.high[-1] < tiling.gaps.sum() or not tiling.gaps.any()
+    nothing = np.zeros(0, np.int64)
+    regions = (_regions(tiling, shift, width) if limited else None) or (nothing, np.zeros((0, 0, 0), np.uint64), nothing)
+    gaps = tiling.gaps.astype(np.int64) * limited
+    return Sweep(forms, firsts, gaps, int(matrix.high[-1]), shift, *regions, words(0, width))

@@ -1,0 +1,155 @@
+"""Estimating the raw count from independent, unbiased samples."""
+
+import contextlib
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from packer.cover import solvers
+from packer.cover.matrix import Matrix
+from packer.cover.search import TreeSearch
+from packer.errors import TimeLimit
+from packer.frontier.beam import Population
+from packer.packing.combination import count_combined, raw_packings
+from packer.packing.hunt import population_of
+from packer.packing.layout import Layout
+from packer.packing.lists import Lists
+from packer.packing.methods import Chooser, NotQuick, binding_counters, by_algorithm_x
+from packer.runs.options import Progress
+from packer.runs.run import Run
+
+PRECISION = 0.05
+_FEWEST_SAMPLES = 40
+_COUNT_INSTEAD = 2e9  # nanoseconds
+_SNUGNESS = 1.0
+
+
+@dataclass
+class Samples:
+    """The logarithms of unbiased estimates, or the exact count; and the nanoseconds that counting would take."""
+
+    logs: list[float]
+    work: float = 0.0
+    one_by_one: bool = False  # counting would visit every solution
+    exact: int | None = None
+
+    def mean(self) -> tuple[float, float]:
+        """The logarithm of the mean, and the relative half-width of its 95% interval."""
+        top, count = max(self.logs, default=-math.inf), len(self.logs)
+        if top == -math.inf:
+            return top, math.inf
+        values = np.exp(np.array(self.logs) - top)
+        if count < 3:
+            return top + math.log(values.mean()), math.inf
+        error = values.std(ddof=1) / values.mean() / math.sqrt(count)
+        # Student's quantile, roughly, for as many samples as really carry the sum; wider, as their tail is heavy.
+        carrying = values.sum() ** 2 / np.square(values).sum()
+        return top + math.log(values.mean()), float(error * (2.15 + 5 / carrying))
+
+
+def _collect(samples: Samples, run: Run, more: Callable[[], Iterator[list[float]]]) -> Samples:
+    def status() -> Progress:
+        width = samples.mean()[1]
+        return Progress(f"sampling: ±{width:.0%}" if width < 10 else "sampling", 0, None, None)
+
+    run.status = status
+    with contextlib.suppress(TimeLimit):
+        for logs in more():
+            samples.logs += logs
+            if samples.exact is not None or (len(samples.logs) >= _FEWEST_SAMPLES and samples.mean()[1] <= PRECISION):
+                break
+    return samples
+
+
+def _probes(search: TreeSearch, run: Run, value: Callable[[np.ndarray], float] = lambda _: 1.0) -> Iterator[list[float]]:
+    """Means of random paths, in growing numbers. `value` is what a solution with some options stands for."""
+
+    def mean(job: tuple[int, int]) -> float:
+        total, paths = 0.0, search.samples(np.random.default_rng([run.options.seed, *job]))
+        for number, (sums, chosen) in zip(range(1000), paths):
+            total += sums[0] * value(search.outward(chosen)) if sums[0] else 0.0
+            if not number % 50:
+                run.control.check()
+        return math.log(total / 1000) if total else -math.inf
+
+    for turn in range(1 << 62):
+        yield [mean((turn, 0))]
+
+
+def estimate_covers(matrix: Matrix, run: Run) -> Samples:
+    search = solvers.algorithm_x(matrix, solvers.make_plan(matrix, run.control))
+    samples = Samples([], solvers.expected_work(search))
+    if samples.work < _COUNT_INSTEAD / 10:
+        samples.exact = solvers.count_covers(matrix, run)
+        return samples
+    return _collect(samples, run, lambda: _probes(search, run))
+
+
+def estimate_packings(layout: Layout, run: Run) -> Samples:
+    if len(layout.model.frames) > 1:
+        with contextlib.suppress(NotQuick):
+            return _combined(Lists(layout, run, quick=True), run)
+    population = population_of(layout)
+    if not population:
+        tiling = layout.whole
+        return estimate_covers(by_algorithm_x(tiling, binding_counters(tiling), run.control).for_algorithm_x().matrix, run)
+    samples = Samples([], *_counting_work(layout, run))
+    return _collect(samples, run, lambda: _passes(population, samples, run))
+
+
+def _counting_work(layout: Layout, run: Run) -> tuple[float, bool]:
+    tiling = layout.whole
+    with contextlib.suppress(NotQuick):
+        method = Chooser("auto", "count", run.memory, run.control, patience=2e9).choose(tiling, None, None)
+        if method.graph:
+            return method.work, False
+    return solvers.expected_work(by_algorithm_x(tiling, binding_counters(tiling), run.control).algorithm_x()), True
+
+
+def _combined(lists: Lists, run: Run) -> Samples:
+    plan = solvers.make_plan(lists.matrix, run.control, len(lists.layout.model.frames), lists.neutral)
+    search = solvers.algorithm_x(lists.matrix, plan)
+    samples = Samples([], solvers.expected_work(search, 10 * solvers.SLICE))
+    if samples.work < _COUNT_INSTEAD:
+        samples.exact = count_combined(lists, run)[1]
+        return samples
+    return _collect(samples, run, lambda: _probes(search, run, lambda rows: float(raw_packings(lists, rows[rows >= 0]))))
+
+
+def _passes(population: Population, samples: Samples, run: Run) -> Iterator[list[float]]:
+    """Learn which pieces are hard, and then grow the population until one pass says something by itself.
+
+    The passes of a size that turns out too small are dropped, and those of the last size are begun afresh.
+    """
+    turn, deadline = 0, run.control.deadline or math.inf
+
+    def passes(size: int, rate: float = 0.0) -> list[float]:
+        nonlocal turn
+        turn += 1
+        randoms = [np.random.default_rng([run.options.seed, turn, job]) for job in range(2 if rate else max(run.jobs, 2))]
+        outcomes = run.map(lambda random: population.run(size, _SNUGNESS, random, True, run.control), randoms)
+        for outcome in outcomes:
+            population.learn(outcome.lateness, rate / 2)
+            if outcome.whole and outcome.log_count < 25:
+                samples.exact = round(math.exp(outcome.log_count))
+        return [outcome.log_count for outcome in outcomes]
+
+    for step in range(12 if len(population.needed) > 1 else 0):
+        passes(300, 4 / (1 + step / 6))
+    size = 500
+    most = run.memory // (run.jobs * 8000)
+    while True:
+        began = time.monotonic()
+        samples.logs = []
+        while len(samples.logs) < 12:
+            yield passes(size)
+        now = time.monotonic()
+        if samples.mean()[1] < 0.3 or 60 * (now - began) > deadline - now or 3 * size > most:
+            break
+        size *= 3
+    samples.logs = passes(size)
+    while True:
+        yield passes(size)

@@ -1,0 +1,88 @@
+"""Finding a few packings of a puzzle that is too large to list: Algorithm X and the beam take turns."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from packer.cover import solvers
+from packer.errors import InputError
+from packer.frontier.beam import Outcome, Population
+from packer.frontier.sweep import sweep_of
+from packer.packing.canonical import Forms
+from packer.packing.layout import Layout
+from packer.packing.methods import binding_counters, by_algorithm_x
+from packer.runs.options import Progress
+from packer.runs.run import Run
+
+_WIDEST = 8
+_SNUGNESS = 1.0
+
+
+def population_of(layout: Layout) -> Population | None:
+    tiling = layout.whole
+    sweep = sweep_of(tiling, _WIDEST, rim=True) if tiling.cells and not tiling.hopeless() else None
+    return sweep and Population(tiling, sweep, binding_counters(tiling))
+
+
+class Hunt:
+    """`exhausted` becomes true when every packing has been seen."""
+
+    def __init__(self, layout: Layout, run: Run) -> None:
+        self.layout, self.run, self.exhausted = layout, run, False
+        self.forms = Forms(layout)
+        self.found: list[list[int]] = run.remember("found", list)
+        self.seen = {self.forms.of_class(np.array(packing, np.int64)) for packing in self.found}
+
+    def packings(self, wanted: int) -> Iterator[list[int]]:
+        """Packings of classes not seen before, until `wanted` are `found`."""
+        for batch in self._attempts() if len(self.found) < wanted else ():
+            for packing in batch:
+                form = self.forms.of_class(np.array(packing, np.int64))
+                if form not in self.seen and len(self.found) < wanted:
+                    self.seen.add(form)
+                    self.found.append(packing)
+                    yield packing
+            if len(self.found) >= wanted:
+                return
+
+    def _attempts(self) -> Iterator[list[list[int]]]:
+        run, beam_only = self.run, self.run.options.solver == "beam"
+        population = population_of(self.layout)
+        if beam_only and not population and self.layout.whole.cells and not self.layout.whole.hopeless():
+            raise InputError("--solver beam cannot do this puzzle: the frame is too wide for it")
+        state = run.remember("beam", lambda: {"passes": 0, "hardness": None})
+        stage = None
+        for turn in itertools.count(state["passes"]):
+            if population:
+                outcomes = self._passes(population, state, turn)
+                yield [outcome.packing for outcome in outcomes if outcome.packing is not None]
+                if any(outcome.whole and outcome.packing is None for outcome in outcomes):
+                    break
+                if beam_only and not any(outcome.whole for outcome in outcomes):
+                    continue
+            if stage is None:
+                tiling = self.layout.whole
+                plan = run.remember("method", lambda: by_algorithm_x(tiling, binding_counters(tiling), run.control).plan)  # noqa: B023
+                tiling = tiling.loose() if plan.get("loose") else tiling
+                stage = run.stage("searching", [solvers.algorithm_x(tiling.matrix, plan, 64)])
+                origin = np.append(tiling.origin, -1)
+            for _, rows in stage.outputs(ordered=True, slices=run.jobs * (1 + turn) if population else None):
+                yield origin[rows].tolist()
+            if not stage.units:
+                break
+        self.exhausted = True
+
+    def _passes(self, population: Population, state: dict, turn: int) -> list[Outcome]:
+        """One pass on each thread. The population grows slowly, as learning what is hard helps more than size does."""
+        run = self.run
+        if state["hardness"]:
+            population.hardness = np.array(state["hardness"])
+        size = min(int(50 * (1 + turn / 2) ** 1.2), run.memory // (run.jobs * 200 * (self.layout.whole.cells + 100)) + 1)
+        run.status = lambda: Progress(f"beam pass {turn + 1}", len(self.found), None, None)
+        randoms = [np.random.default_rng([run.options.seed, turn, job]) for job in range(run.jobs)]
+        outcomes = run.map(lambda random: population.run(size, _SNUGNESS, random, False, run.control), randoms)
+        for outcome in outcomes:
+            population.learn(outcome.lateness, 3 / (1 + turn / 4) / len(outcomes))
+        state.update(passes=turn + 1, hardness=population.hardness.tolist())
+        return outcomes

@@ -1,0 +1,22 @@
+"""Packings as letters, terminal colours, SVG, PNG and HTML."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from packer.formats.files import replacing
+from packer.geometry.packing import Packing
+
+
+def save_pictures(packings: Sequence[Packing], path: Path, captions: Sequence[str] = ()) -> None:
+    """As .png, .svg or .html, by the file's name."""
+    from packer.pictures import gallery, scene, svg
+
+    with replacing(path) as draft:
+        if path.suffix.lower() == ".png":
+            from packer.pictures import png
+
+            png.save(scene.sheet(packings, captions), draft)
+        elif path.suffix.lower() == ".svg":
+            draft.write_text(svg.document(scene.sheet(packings, captions)), "utf-8")
+        else:
+            draft.write_text(gallery.page(packings), "utf-8")

@@ -1,0 +1,56 @@
+import json
+import os
+import subprocess
+import sys
+import threading
+from types import SimpleNamespace
+
+import pytest
+
+from packer.cli.commands import run
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    """Each test works in an empty folder, with a state folder of its own."""
+    monkeypatch.setenv("PACKER_STATE", str(tmp_path / "state"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli(capfd):
+    """Run a command in this process."""
+
+    def call(*arguments):
+        capfd.readouterr()
+        status = run([str(argument) for argument in arguments], threading.Event())
+        out, err = capfd.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err, json=lambda: json.loads(out))
+
+    return call
+
+
+@pytest.fixture
+def spawn():
+    """Start a command, or a program, as a process. It is killed when the test ends."""
+    started = []
+
+    def start(*arguments, program=("-m", "packer"), env=None, **more):
+        command = [sys.executable, *program, *map(str, arguments)]
+        more = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **more}
+        started.append(subprocess.Popen(command, env={**os.environ, **(env or {})}, **more))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+@pytest.fixture
+def write(tmp_path):
+    def make(name, content):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    return make
