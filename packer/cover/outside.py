@@ -63,7 +63,7 @@ def by_package(problem: Residue, enough: int | None, control: Control) -> list[l
     counter = itertools.count(1)  # column 0 is for a pair of equal rows: see below
     slots = {item: [next(counter) for _ in range(min(problem.high[item], _MOST_ROWS))] for item in used}
     rows: list[tuple[int, list[int]]] = []
-    slack = [slot for item in used for slot in slots[item][problem.low[item] :]]
+    slack = [slot for item in used for slot in slots[item][max(problem.low[item], 0) :]]
     for option, entries in enumerate(problem.options):
         own = [] if problem.repeat or any(len(slots[item]) == 1 for item, _ in entries) else [next(counter)]
         slack += own

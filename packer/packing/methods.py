@@ -117,7 +117,7 @@ class Chooser:
 
     def _weigh(self, graph: Graph, counters: Counters, rival: Method | None) -> Method:
         cut, work = 1, 0.0
-        if self.task == "lists" or (self.task == "count" and counters.fields and graph.root):
+        if graph.root and (self.task == "lists" or (self.task == "count" and counters.fields)):
             cut, work = best_cut(graph, counters, self.task == "count" and is_exact(graph, counters))
         if self.quick and work > 1000 * _QUICK:
             raise NotQuick
