@@ -24,10 +24,11 @@ def read_burrtools(path: Path, problem: int | None, changes: dict[str, Any]) -> 
         except (EOFError, zlib.error) as error:
             raise InputError(f"the compressed file is damaged ({error})") from None
     limits.require(len(data), _UNPACKED_BYTES, "bytes or more when unpacked")
-    if b"<!ENTITY" in data.replace(b"\0", b""):
+    text = data.decode("utf-8-sig", "replace")  # older versions wrote comments in other encodings
+    if "<!ENTITY" in text:
         raise InputError("BurrTools writes no XML entities, and this file defines some")
     try:
-        keys = _keys(ElementTree.fromstring(data), problem)
+        keys = _keys(ElementTree.fromstring(text), problem)
     except ElementTree.ParseError as error:
         raise InputError(f"not a BurrTools file: {error}", error.position[0]) from None
     except InputError:
@@ -48,6 +49,8 @@ def _keys(root: ElementTree.Element, number: int | None) -> dict[str, Any]:
     if number is None and problems[1:]:
         notes.info(f"this is the first of {len(problems)} problems; --problem chooses another")
     problem = problems[(number or 1) - 1]
+    if stored := problem.get("assemblies", "")[:20]:
+        notes.info(f"the file stores {stored} assemblies; if BurrTools kept mirror solutions, add --symmetry rotations")
     frame, colours = _drawings(shapes[int(problem.findall("result")[0].attrib["id"])])
     pieces, used = list[dict[str, Any]](), set(colours)
     for entry in problem.findall("shapes/shape"):

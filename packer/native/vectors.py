@@ -8,7 +8,7 @@ from numba.core import cgutils
 from numba.extending import models, register_model
 
 from packer.native.compile import VECTORS, inline
-from packer.native.wide import I1, I32, I64, primitive, resize
+from packer.native.wide import I1, I32, I64, primitive, resize, whole
 
 I8 = ir.IntType(8)
 SPARE = 8  # `sift` may write this many masks past the last one that it keeps
@@ -53,8 +53,8 @@ def _sift_step(source: Any, left: Any, blocked: Any, target: Any) -> Any:
     count = _stride(source)
 
     def scalar(builder: Any, source: Any, left: Any, blocked: Any, target: Any) -> Any:
-        mask = builder.load(source, align=8)
-        builder.store(mask, target, align=8)
+        mask = builder.load(whole(builder, source, I64(0)), align=8)
+        builder.store(mask, whole(builder, target, I64(0)), align=8)
         return builder.zext(builder.icmp_unsigned("==", builder.and_(mask, blocked), mask.type(0)), I64)
 
     def vector(builder: Any, source: Any, left: Any, blocked: Any, target: Any) -> Any:
