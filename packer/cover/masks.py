@@ -179,15 +179,15 @@ def _retreat(state: Masks, level: int) -> None:
 
 
 @kernel
-def _fill(starts: Any, firsts: Any, runs: Any, order: Any, shift: int, like: Words, out: Any) -> None:
-    """The masks of the options in `order`. Entry n sets runs[n] lanes from firsts[n] on."""
+def _fill(starts: Any, firsts: Any, runs: Any, numbers: Any, shift: int, like: Words, out: Any) -> None:
+    """The mask of each option that has a number. Entry n sets runs[n] lanes from firsts[n] on."""
     one = widen(1, like)
-    for number in range(len(order)):
-        mask = widen(number, like) << shift
-        for entry in range(bare(starts)[bare(order)[number]], bare(starts)[bare(order)[number] + 1]):
-            for lane in range(bare(firsts)[entry], bare(firsts)[entry] + bare(runs)[entry]):
-                mask |= one << lane
-        wides(out, like)[number] = mask
+    for option in range(len(numbers)):
+        if bare(numbers)[option] >= 0:
+            mask = widen(bare(numbers)[option], like) << shift
+            for entry in range(bare(starts)[option], bare(starts)[option + 1]):
+                mask |= (one << bare(runs)[entry]) - one << bare(firsts)[entry]
+            wides(out, like)[bare(numbers)[option]] = mask
 
 
 class Lanes:
@@ -228,7 +228,9 @@ class MaskSearch(TreeSearch):
             firsts, runs = heads.astype(np.int32)[matrix.items], np.maximum(matrix.marks, 1)
             firsts[lanes.tinted] = lanes.heads[-1] + lanes.tints
         self.masks = np.empty((len(order), width), np.uint64)
-        _fill(matrix.starts, firsts, runs, order, shift, words(0, width), self.masks)
+        numbers = np.full(len(matrix), -1, np.int32)
+        numbers[order] = np.arange(len(order))
+        _fill(matrix.starts, firsts, runs, numbers, shift, words(0, width), self.masks)
 
         table = np.full((64 * width, 5), -1, np.int64)
         table[: lanes.heads[-1], HEAD] = np.repeat(heads, lanes.spans)

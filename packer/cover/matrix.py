@@ -87,7 +87,9 @@ class Matrix:
 
     def fitting(self) -> np.ndarray:
         """The options that by themselves cover no item too often."""
-        if self.plain and self.high.all():
+        # Only items with less room than the largest mark matter, and as a rule no option has one.
+        tight = self.high < (1 if self.plain else self.marks.max())
+        if not tight.any() or not tight.take(self.items).any():
             return np.arange(len(self))
         fits = np.ones(len(self), bool)
         fits[self.owners[self.marks > self.high[self.items]]] = False

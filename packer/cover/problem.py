@@ -1,5 +1,6 @@
 """The exact-cover problem that users state."""
 
+import collections
 import itertools
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
@@ -47,6 +48,8 @@ class ExactCover:
         multiplicities: Mapping[Hashable, int | tuple[int, int]] | None = None,
     ) -> None:
         extra, multiplicities = dict.fromkeys(secondary), multiplicities or {}
+        if isinstance(secondary, set | frozenset) or isinstance(primary, set | frozenset):
+            extra, primary = dict.fromkeys(sorted(extra, key=repr)), primary and sorted(primary, key=repr)
         self.colours: list[Hashable] = []
         if hasattr(options, "shape"):
             sizes, items, marks = self._from_matrix(options, extra)
@@ -68,7 +71,8 @@ class ExactCover:
             option, item = divmod(twice, len(low))
             hint = "; pass a 0/1 matrix as a NumPy array" if self.items[item] in (0, 1) else ""
             raise OptionError(f"option {option} has the item {self.items[item]!r} twice{hint}", option)
-        self.origin = np.flatnonzero(np.bincount(whole.owners[self.is_primary[items]], minlength=len(sizes)))
+        primaries = np.bincount(whole.owners[self.is_primary[items]], minlength=len(sizes)) if extra else sizes
+        self.origin = np.flatnonzero(primaries)
         self.ignored = len(sizes) - len(self.origin)
         self.matrix = whole.select(self.origin) if self.ignored else whole
         if self.ignored:
@@ -97,39 +101,39 @@ class ExactCover:
     def _from_lists(
         self, options: Any, extra: dict[Hashable, None], primary: Iterable[Hashable] | None, counted: Iterable[Hashable]
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        try:
-            options = [option if hasattr(option, "__len__") else list(option) for option in options]
-            entries = list(itertools.chain.from_iterable(options))
-            written = dict(zip(dict.fromkeys(entries), itertools.count()))
-        except TypeError as error:
-            raise InputError(f"options are lists of hashable items ({error})") from None
-        if any(isinstance(option, str) and " " in option for option in options):
-            raise InputError("an option is a list of items, not a text: split it")
-        sizes = np.fromiter(map(len, options), np.int64, len(options))
         declared = dict.fromkeys([*(primary or ()), *counted])
         for item in declared.keys() & extra.keys():
             raise InputError(f"the item {item!r} is secondary, and so neither primary nor given a multiplicity")
-        tinted = {
-            entry: parts
-            for entry in (written if extra else ())
-            if entry not in extra and entry not in declared and (parts := _tint(entry)) and parts[0] in extra
-        }
-        plain = [entry for entry in written if entry not in tinted and entry not in extra] if extra else written
-        for entry in () if primary is None else (entry for entry in plain if entry not in declared):
-            option = next(number for number, option in enumerate(options) if entry in option)
+        # One pass numbers all that is written; only what was not declared is then looked at.
+        named = [*declared, *extra]
+        written = collections.defaultdict(itertools.count(len(named)).__next__, zip(named, itertools.count()))
+        try:
+            options = list(options)
+            kinds = set(map(type, options))
+            options = options if kinds <= {list, tuple} else list(map(list, options))
+            sizes = np.fromiter(map(len, options), np.int64, len(options))
+            items = np.fromiter(map(written.__getitem__, itertools.chain.from_iterable(options)), np.int32, sizes.sum())
+        except TypeError as error:
+            raise InputError(f"options are lists of hashable items ({error})") from None
+        if str in kinds and " " in written:
+            raise InputError("an option is a list of items, not a text: split it")
+        new = list(written)[len(named) :]
+        tinted = {entry: parts for entry in (new if extra else ()) if (parts := _tint(entry)) and parts[0] in extra}
+        plain = [entry for entry in new if entry not in tinted] if tinted else new
+        for entry in plain[: primary is not None]:
             parts = _tint(entry)
             cause = "only a secondary item can have a colour" if parts and parts[0] in declared else "unknown item"
-            raise OptionError(f"{cause}: {entry!r}", option)
+            raise OptionError(f"{cause}: {entry!r}", next(n for n, option in enumerate(options) if entry in option))
+        self.items, self.colours = named + plain, list(dict.fromkeys(colour for _, colour in tinted.values()))
         # Sets give their members in an order that changes from process to process, which a stored run cannot have.
-        shuffled = any(isinstance(option, set | frozenset) for option in options)
-        self.items = [*{**declared, **dict.fromkeys(plain)}, *extra]
-        self.colours = list(dict.fromkeys(colour for _, colour in tinted.values()))
+        shuffled = bool(kinds & {set, frozenset})
         if shuffled:
             self.items, self.colours = sorted(self.items, key=repr), sorted(self.colours, key=repr)
+        elif not tinted:
+            return sizes, items, np.ones(len(items), np.int32)
         numbers, tints = dict(zip(self.items, itertools.count())), dict(zip(self.colours, itertools.count(1)))
         meaning = [(numbers[tinted[e][0]], -tints[tinted[e][1]]) if e in tinted else (numbers[e], 1) for e in written]
-        codes = np.fromiter(map(written.__getitem__, entries), np.int64, len(entries))
-        items, marks = np.array(meaning, np.int32).reshape(-1, 2).T.take(codes, axis=1)
+        items, marks = np.array(meaning, np.int32).reshape(-1, 2).T.take(items, axis=1)
         order = np.lexsort([items, np.repeat(np.arange(len(sizes)), sizes)]) if shuffled else slice(None)
         return sizes, items[order], marks[order]
 

@@ -1,14 +1,13 @@
 """The Python side of a depth-first kernel: from a unit to a kernel's cursor, and back."""
 
 import threading
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from packer.errors import InputError
 from packer.native import tree
-from packer.runs.units import Control, Step, Unit
+from packer.runs.units import SLICE, Control, Step, Unit
 
 _BATCH = 1 << 18  # option numbers in one step's output
 _NO_GAINS = np.zeros(0, np.int64)
@@ -74,13 +73,30 @@ class TreeSearch:
         cursor.go()
         return cursor.step()
 
-    def samples(self, random: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """For each of endless random paths: the sums of `tree.probe`, and the kernel's options on it."""
-        state = self.state()
-        while True:
-            sums, chosen = np.zeros(3), np.full(self.depth + 1, -1, np.int32)
-            self.probe(state, random.random(self.depth + 1), sums, chosen)
-            yield sums, chosen
+
+class Survey:
+    """Estimates from random tours of a search's tree. `values` are what the caller's options multiply a solution by."""
+
+    def __init__(self, search: TreeSearch, seed: int | list[int] = 0, values: np.ndarray | None = None) -> None:
+        self.search, self.random = search, np.random.default_rng(seed)
+        self.values = np.zeros(0) if values is None else values[search.order].astype(np.float64)
+        self.sums, self.widths = np.zeros(5), np.zeros(search.depth + 2)
+
+    def more(self, effort: float, most: float = np.inf) -> tuple[float, float]:
+        """Make more tours, up to `most`. Returns their number, and the sum of their estimates of the solutions."""
+        depth, state, tours = self.search.depth + 2, self.search.state(), self.sums[tree.TOURS]
+        arrays = np.empty((depth, 4), np.int64), np.empty(depth, np.int32), np.empty(depth), self.widths
+        self.sums[tree.LEFT], self.sums[tree.SOLUTIONS] = effort, 0
+        self.sums[tree.LAST] = tours + most
+        while self.sums[tree.LEFT] > 0 and self.sums[tree.TOURS] < tours + most:
+            self.search.probe(state, *arrays, self.random.random(4096 + 4 * depth), self.values, self.sums)
+            self.sums[tree.LEFT] -= 50_000
+        return self.sums[tree.TOURS] - tours, self.sums[tree.SOLUTIONS]
+
+    def work(self, effort: float = SLICE) -> float:
+        """About how many nanoseconds the whole search takes, after more tours."""
+        self.more(effort)
+        return float(np.nan_to_num(self.sums[tree.WORK] / self.sums[tree.TOURS], nan=np.inf))
 
 
 class Scratch(threading.local):

@@ -13,7 +13,7 @@ from packer.cover.sparse import SparseSearch
 from packer.cover.sums import item_groups, option_sums
 from packer.errors import InputError
 from packer.runs.run import Run
-from packer.runs.units import SLICE, Control, Search
+from packer.runs.units import Control, Search
 
 BATCH = 1 << 14
 Plan = dict[str, Any]
@@ -88,12 +88,3 @@ def _parts(matrix: Matrix) -> list[Matrix]:
             numbers = np.searchsorted(items, part.items).astype(np.int32)
             parts.append(Matrix(part.starts, numbers, part.marks, matrix.low[items], matrix.high[items], matrix.repeat))
     return sorted(parts, key=len)
-
-
-def expected_work(search: TreeSearch, effort: int = SLICE) -> float:
-    """About how many nanoseconds the whole search takes, from random paths. It errs low on lopsided trees."""
-    samples, sums, probes = search.samples(np.random.default_rng(0)), np.zeros(3), 0
-    while probes < 3 or sums[2] + 10_000 * probes < effort:
-        sums += next(samples)[0]
-        probes += 1
-    return float(sums[1] / probes)

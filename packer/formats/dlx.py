@@ -10,7 +10,7 @@ from packer.errors import InputError
 _COUNTED = re.compile(r"(?:(\d{1,9}):)?(\d{1,9})\|(.+)|(.+)\[(?:(\d{1,9}):)?(\d{1,9})\]")
 
 
-def _lines(text: str) -> tuple[list[int], list[list[str]]]:
+def _lines(text: str) -> tuple[Sequence[int], list[list[str]]]:
     """The words of each line that is no comment, and its number."""
     rows = (re.sub(r"(?:^|(?<=\s))//.*", "", text) if "//" in text else text).split("\n")
     if "\\" in text:
@@ -18,6 +18,8 @@ def _lines(text: str) -> tuple[list[int], list[list[str]]]:
             if rows[n].rstrip().endswith("\\"):
                 rows[n], rows[n + 1] = f"{rows[n].rstrip()[:-1]} {rows[n + 1]}", ""
     words = list(map(str.split, rows))
+    if all(words[:-1]) and not rows[0].lstrip().startswith("|") and "|" not in text[len(rows[0]) :]:
+        return range(1, len(words) + 1), words if words[-1] else words[:-1]
     numbers = [n for n, row in enumerate(words, 1) if row and row[0][0] != "|"]
     return numbers, [words[n - 1] for n in numbers]
 
@@ -29,8 +31,8 @@ def parse_dlx(text: str) -> ExactCover:
     header = rows[0]
     bar = header.index("|") if "|" in header else len(header)
     primary, secondary, multiplicities = header[:bar], header[bar + 1 :], dict[Hashable, int | tuple[int, int]]()
-    for place, word in enumerate(primary):
-        if ("|" in word or word[-1] == "]") and (found := _COUNTED.fullmatch(word)):
+    for place, word in enumerate(primary if re.search(r"[|\]]", "".join(primary)) else ()):
+        if found := _COUNTED.fullmatch(word):
             name, low, high = found.group(3, 1, 2) if found[3] else found.group(4, 5, 6)
             if found[3] or not any(word in row for row in rows[1:]):
                 primary[place], multiplicities[name] = name, (int(low or high), int(high))

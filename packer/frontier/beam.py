@@ -103,6 +103,7 @@ class Outcome:
     log_count: float = -math.inf  # the logarithm of an unbiased estimate of the packings
     whole: bool = True  # nothing was left out, so that the count is exact
     lateness: np.ndarray | float = 0.0  # for each counter, the share of its steps in which a copy was still unused
+    leftover: np.ndarray | float = 0.0  # and the share that was unused at the last
 
 
 class Population:
@@ -154,8 +155,8 @@ class Population:
                 members.ways[:] = members.ways / members.ways.max() if sample else 1
                 members.promise[:] -= members.promise.max()
                 unused.append(self._unused(members))
-        outcome.lateness = np.mean(unused, axis=0) if unused else 0.0
-        self.leftover = unused[-1] if unused else 0.0
+        if unused:
+            outcome.lateness, outcome.leftover = np.mean(unused, axis=0), unused[-1]
         return outcome
 
     def _unused(self, members: Members) -> np.ndarray:

@@ -15,6 +15,7 @@ CHOOSE, ANY = -1, -2  # keys: let `branch` pick one; the children are the first 
 # The cursor. Levels below KNOWN follow the stored path; ENTERED says that the node at LEVEL has been branched on.
 LEVEL, KNOWN, ENTERED, BUDGET, FOUND, LISTED, NODES = range(7)
 DONE, PAUSED, SMALL, ALIEN = range(4)
+TOURS, SOLUTIONS, WORK, LEFT, LAST = range(5)  # the sums of `probe`
 
 
 def branch(state: Any, level: int, key: int) -> tuple[int, int, bool, int]:
@@ -103,22 +104,45 @@ def traverse(state: Any, path: Any, chosen: Any, cursor: Any, gains: Any, out: A
     return status
 
 
-def probe(state: Any, chance: Any, sums: Any, chosen: Any) -> None:
-    """Follow one random path, `chance` holding a number in [0, 1) for each level (Knuth's estimator).
+def probe(state: Any, path: Any, chosen: Any, scales: Any, widths: Any, chance: Any, gains: Any, sums: Any) -> None:
+    """Make tours of random parts of the tree up to the LAST, or until `chance` or the LEFT work is used up. Each
+    adds to `sums` its unbiased estimates of all SOLUTIONS and all WORK.
 
-    Adds to `sums` unbiased estimates of the solutions and of the work of the whole search, and the work done.
+    A node in the tour stands for `scales[level]` others. Its children are sampled so that a tour has about one node
+    of each level, by the `widths` seen so far: few where the tree grows, all where most paths have died. That is
+    Knuth's estimator with Grassberger's enrichment, which finds the deep branches of a lopsided tree.
+    A solution counts as the product of its options' `gains`, divided by the orders of equal options.
     """
-    level, factor = 0, 1.0
+    place, level, entered, drawn = bare(path), 0, False, 0
+    scales[0] = 1.0
     while True:
-        key, total, solved, _ = branch(state, level, CHOOSE)
-        sums[0] += factor if solved else 0.0
-        if not total:
+        row = 4 * level
+        if not entered:
+            sums[TOURS] += level == 0
+            place[row + KEY], total, solved, _ = branch(state, level, CHOOSE)
+            value = scales[level] * solved
+            for n in range(level if solved and len(gains) else 0):
+                copies = 0
+                for earlier in range(n + 1):
+                    copies += chosen[earlier] == chosen[n]
+                value *= gains[chosen[n]] / copies
+            sums[SOLUTIONS] += value
+            widths[level] += scales[level] * total
+            step = int(max(1.0, min(widths[level] / sums[TOURS] / scales[level], 1e15))) if total else 1
+            scales[level + 1] = scales[level] * step
+            # Every `step`th child is visited, from a random one on; the numbers in `chance` are used in turn.
+            place[row + INDEX], place[row + STOP] = int(chance[drawn % len(chance)] * step), step
+            place[row + TOTAL], drawn, entered = total, drawn + 1, True
+        if place[row + INDEX] < place[row + TOTAL]:
+            chosen[level], work = descend(state, level, place[row + KEY], place[row + INDEX])
+            place[row + INDEX] += place[row + STOP]
+            level, entered = level + 1, False
+            sums[WORK] += scales[level] * work
+            sums[LEFT] -= work + 50
+        elif level:
+            level -= 1
+            retreat(state, level)
+        elif sums[LEFT] > 0 and sums[TOURS] < sums[LAST] and 2 * drawn < len(chance):
+            entered = False
+        else:
             break
-        factor *= total
-        chosen[level], work = descend(state, level, key, int(chance[level] * total))
-        sums[1] += factor * work
-        sums[2] += work
-        level += 1
-    while level:
-        level -= 1
-        retreat(state, level)

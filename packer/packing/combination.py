@@ -1,8 +1,6 @@
 """Picking one row of each list so that the pieces come out right, and counting the packings that this stands for."""
 
-import collections
 import functools
-import math
 
 import numpy as np
 
@@ -59,11 +57,11 @@ def _sum_of_quotients(above: np.ndarray, below: np.ndarray, factor: int) -> int:
 def count_combined(lists: Lists, run: Run) -> tuple[int, int, int]:
     """The partitions, the raw packings and the distinct ones."""
     layout = lists.layout
-    turns, orders = layout.symmetry.turns, math.prod(math.factorial(len(frames)) for frames in layout.kinds)
+    turns = layout.symmetry.turns
 
     def partitions() -> list[int]:
         inner = combination(lists.matrix, len(layout.model.frames), run, solvers.BATCH, lists.neutral)
-        return _totals(run, _Packings(inner, lists.raw, lists.fixed(turns[0]), orders))
+        return _totals(run, _Packings(inner, lists.raw, lists.fixed(turns[0]), layout.orders))
 
     found, raw, classes = run.remember("combination", partitions)
     for number in range(1, len(turns) if found else 0):
@@ -99,10 +97,3 @@ def _fixed_classes(lists: Lists, turn: Turn, run: Run) -> int:
     owners, items = (np.repeat(each, parts.marks) for each in (np.concatenate(options)[parts.owners], parts.items))
     matrix = Matrix.from_entries(owners, items, len(counts), lists.low, lists.high, repeat=True)
     return _totals(run, _Packings(combination(matrix, 0, run, solvers.BATCH), np.zeros_like(counts), counts, 1))[2]
-
-
-def raw_packings(lists: Lists, rows: np.ndarray) -> int:
-    """The raw packings that one partition stands for."""
-    orders = math.prod(math.factorial(len(frames)) for frames in lists.layout.kinds)
-    repeats = math.prod(map(math.factorial, collections.Counter(rows.tolist()).values()))
-    return orders * math.prod(lists.raw[rows].tolist()) // repeats

@@ -10,21 +10,22 @@ import numpy as np
 
 from packer.cover import solvers
 from packer.cover.matrix import Matrix
-from packer.cover.search import TreeSearch
+from packer.cover.search import Survey, TreeSearch
 from packer.errors import TimeLimit
 from packer.frontier.beam import Population
-from packer.packing.combination import count_combined, raw_packings
+from packer.packing.combination import count_combined
 from packer.packing.hunt import population_of
 from packer.packing.layout import Layout
 from packer.packing.lists import Lists
 from packer.packing.methods import Chooser, NotQuick, binding_counters, by_algorithm_x
 from packer.runs.options import Progress
 from packer.runs.run import Run
+from packer.runs.units import SLICE
 
 PRECISION = 0.05
 _FEWEST_SAMPLES = 40
 _COUNT_INSTEAD = 2e9  # nanoseconds
-_SNUGNESS = 1.0
+_SNUGNESS = 0.7
 
 
 @dataclass
@@ -64,28 +65,30 @@ def _collect(samples: Samples, run: Run, more: Callable[[], Iterator[list[float]
     return samples
 
 
-def _probes(search: TreeSearch, run: Run, value: Callable[[np.ndarray], float] = lambda _: 1.0) -> Iterator[list[float]]:
-    """Means of random paths, in growing numbers. `value` is what a solution with some options stands for."""
+def _tours(search: TreeSearch, run: Run, values: np.ndarray | None = None, factor: int = 1) -> Iterator[list[float]]:
+    """The means of equal numbers of tours. A number that depended on the tours' lengths would bias them."""
+    surveys = [Survey(search, [run.options.seed, job], values) for job in range(run.jobs)]
+    tours = max(int(min(survey.more(4 * SLICE)[0] for survey in surveys)), 1)
 
-    def mean(job: tuple[int, int]) -> float:
-        total, paths = 0.0, search.samples(np.random.default_rng([run.options.seed, *job]))
-        for number, (sums, chosen) in zip(range(1000), paths):
-            total += sums[0] * value(search.outward(chosen)) if sums[0] else 0.0
-            if not number % 50:
-                run.control.check()
-        return math.log(total / 1000) if total else -math.inf
+    def mean(survey: Survey) -> float:
+        done = total = 0.0
+        while done < tours:
+            run.control.check()
+            more, found = survey.more(SLICE, tours - done)
+            done, total = done + more, total + found
+        return math.log(total / done) + math.log(factor) if total else -math.inf
 
-    for turn in range(1 << 62):
-        yield [mean((turn, 0))]
+    while True:
+        yield run.map(mean, surveys)
 
 
 def estimate_covers(matrix: Matrix, run: Run) -> Samples:
     search = solvers.algorithm_x(matrix, solvers.make_plan(matrix, run.control))
-    samples = Samples([], solvers.expected_work(search))
+    samples = Samples([], Survey(search).work())
     if samples.work < _COUNT_INSTEAD / 10:
         samples.exact = solvers.count_covers(matrix, run)
         return samples
-    return _collect(samples, run, lambda: _probes(search, run))
+    return _collect(samples, run, lambda: _tours(search, run))
 
 
 def estimate_packings(layout: Layout, run: Run) -> Samples:
@@ -106,17 +109,17 @@ def _counting_work(layout: Layout, run: Run) -> tuple[float, bool]:
         method = Chooser("auto", "count", run.memory, run.control, patience=2e9).choose(tiling, None, None)
         if method.graph:
             return method.work, False
-    return solvers.expected_work(by_algorithm_x(tiling, binding_counters(tiling), run.control).algorithm_x()), True
+    return by_algorithm_x(tiling, binding_counters(tiling), run.control).survey.work(), True
 
 
 def _combined(lists: Lists, run: Run) -> Samples:
     plan = solvers.make_plan(lists.matrix, run.control, len(lists.layout.model.frames), lists.neutral)
     search = solvers.algorithm_x(lists.matrix, plan)
-    samples = Samples([], solvers.expected_work(search, 10 * solvers.SLICE))
+    samples = Samples([], Survey(search).work(10 * SLICE))
     if samples.work < _COUNT_INSTEAD:
         samples.exact = count_combined(lists, run)[1]
         return samples
-    return _collect(samples, run, lambda: _probes(search, run, lambda rows: float(raw_packings(lists, rows[rows >= 0]))))
+    return _collect(samples, run, lambda: _tours(search, run, lists.raw, lists.layout.orders))
 
 
 def _passes(population: Population, samples: Samples, run: Run) -> Iterator[list[float]]:

@@ -83,6 +83,7 @@ class Hunt:
         randoms = [np.random.default_rng([run.options.seed, turn, job]) for job in range(run.jobs)]
         outcomes = run.map(lambda random: population.run(size, _SNUGNESS, random, False, run.control), randoms)
         for outcome in outcomes:
-            population.learn(outcome.lateness, 3 / (1 + turn / 4) / len(outcomes))
+            population.learn(outcome.lateness, 5 / (1 + turn) / len(outcomes))
+            population.learn(outcome.leftover, 0.2)
         state.update(passes=turn + 1, hardness=population.hardness.tolist())
         return outcomes

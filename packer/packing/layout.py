@@ -1,5 +1,6 @@
 """A puzzle made ready for searching: its symmetry, one board for each kind of sub-frame, and all placements."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +22,7 @@ class Layout:
         self.kinds = self.symmetry.kinds
         self.boards = [Board(model, frames[0], control, every_set or len(model.frames) > 1) for frames in self.kinds]
         self.kind_of = {frame: kind for kind, frames in enumerate(self.kinds) for frame in frames}
+        self.orders = math.prod(math.factorial(len(frames)) for frames in self.kinds)  # of congruent sub-frames
         self.firsts = offsets([len(self.board_of(frame).tiling.matrix) for frame in range(len(model.frames))])
 
     def board_of(self, frame: int) -> Board:

@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from packer.cover import solvers
-from packer.cover.search import TreeSearch
+from packer.cover.search import Survey, TreeSearch
 from packer.cover.tiling import Tiling
 from packer.errors import InputError, notes
 from packer.frontier.build import Builder
@@ -20,6 +21,7 @@ from packer.runs.units import SLICE, Control
 
 _QUICK = 6 * SLICE  # work that is not worth weighing against another method's
 _HOPELESS = 30 * 86400e9
+_FEW_CELLS = 64
 _MAX_KEY_WIDTH = 8
 
 
@@ -60,13 +62,17 @@ class Method:
         tiling = self.for_algorithm_x()
         return solvers.algorithm_x(tiling.matrix, self.plan, batch, tiling.gains)
 
+    @cached_property
+    def survey(self) -> Survey:
+        return Survey(self.algorithm_x())
+
 
 def by_algorithm_x(tiling: Tiling, counters: Counters, control: Control) -> Method:
     """Where cells may stay empty, a short trial says whether to cover them with gaps or to leave them alone."""
     methods = [Method(tiling, counters, solvers.make_plan(tiling.matrix, control))]
     if tiling.gaps.any():
         methods.append(Method(tiling, counters, {**solvers.make_plan(tiling.loose().matrix, control), "loose": True}))
-        return min(methods, key=lambda method: solvers.expected_work(method.algorithm_x(), SLICE // 8))
+        return min(methods, key=lambda method: method.survey.work(SLICE // 8))
     return methods[0]
 
 
@@ -94,18 +100,19 @@ class Chooser:
         if sweep is None or counters.width > _MAX_KEY_WIDTH:
             return self._otherwise(tiling, counters, "the frame is too wide for it, or the pieces are too many")
         builder, rival = Builder(tiling, sweep, self.memory * 2 // 3), None
-        allowed = float("inf") if stored or self.solver == "frontier" else _QUICK
+        allowed = math.inf if stored or self.solver == "frontier" else self._head_start(tiling)
         while not builder.done and not builder.too_large:
-            if builder.spent > allowed:
+            if builder.spent >= allowed:
                 if self.quick:
                     raise NotQuick
                 rival = rival or by_algorithm_x(tiling, counters, self.control)
-                work = self._forecast(rival, max(SLICE // 2, builder.spent // 50), " (tables are tried first)")
-                allowed = min(work / 25, self.patience)
-                if builder.spent > allowed:
+                work = rival.survey.work(min(builder.spent // 8, 2 * SLICE))
+                self._warn(work, " (tables are tried first)")
+                allowed = min(work / 12, self.patience, 10 * builder.spent)
+                if builder.spent >= 0.8 * allowed:
                     return rival
             self.control.check()
-            builder.advance(SLICE)
+            builder.advance(int(min(SLICE, allowed - builder.spent + 1)))
         graph = builder.graph() if builder.done else None
         del builder
         if graph is None or graph.nbytes > self.memory * 2 // 3:
@@ -114,6 +121,10 @@ class Chooser:
         if graph.empty:
             return Method(tiling, counters, {})
         return Method(tiling, counters, stored, graph) if stored else self._weigh(graph, counters, rival)
+
+    def _head_start(self, tiling: Tiling) -> float:
+        """The work that the graph gets before Algorithm X is tried at all."""
+        return _QUICK if self.quick or self.task == "lists" else 100 * len(tiling.matrix.items) + SLICE // 25
 
     def _weigh(self, graph: Graph, counters: Counters, rival: Method | None) -> Method:
         cut, work = 1, 0.0
@@ -124,8 +135,9 @@ class Chooser:
         if self.solver == "auto" and work > 20 * _QUICK and not self.quick:
             # The tables' work is overstated, as most paths use some piece too often.
             rival = rival or by_algorithm_x(graph.tiling, counters, self.control)
-            if solvers.expected_work(rival.algorithm_x()) < min(work / 100, 20 * _QUICK):
+            if (other := rival.survey.work()) < min(work / 100, 20 * _QUICK):
                 return rival
+            self._warn(min(other, work / 1e4), "")
         return Method(graph.tiling, counters, {"cut": cut}, graph, work)
 
     def _otherwise(self, tiling: Tiling, counters: Counters, reason: str) -> Method:
@@ -134,19 +146,16 @@ class Chooser:
         if self.quick:
             raise NotQuick
         method = by_algorithm_x(tiling, counters, self.control)
-        if self.solver == "auto" and self.task != "walk":
-            self._forecast(method, SLICE // 2, "")
+        if self.solver == "auto" and tiling.cells > _FEW_CELLS:
+            self._warn(method.survey.work(SLICE // 4), "")
         return method
 
-    def _forecast(self, method: Method, effort: int, hope: str) -> float:
-        """The work that Algorithm X would take; the user is told if that is out of reach."""
-        work = solvers.expected_work(method.algorithm_x(), effort)
+    def _warn(self, work: float, hope: str) -> None:
         if work > _HOPELESS and self.patience < math.inf:
             raise NotQuick
         if work > _HOPELESS and self.task != "walk":
-            span = duration(work / 1e9)
+            span = duration(min(work, 1e300) / 1e9)
             notes.info(f"going through all packings would take {span} or more{hope}; `packer estimate` takes minutes")
-        return work
 
 
 class NotQuick(Exception):

@@ -9,7 +9,7 @@ import numpy as np
 
 from packer.cover import solvers
 from packer.cover.matrix import Matrix
-from packer.cover.search import TreeSearch
+from packer.cover.search import Survey, TreeSearch
 from packer.cover.tiling import Tiling
 from packer.errors import InputError
 from packer.frontier import joins
@@ -44,7 +44,7 @@ def _steps(search: Search, unit: Unit, budget: int, run: Run) -> Iterator[tuple[
 
 def by_listing(search: TreeSearch, run: Run, dice: random.Random, values: np.ndarray | None = None) -> Draw | None:
     """List all solutions once, and for each draw the slice that holds it again. Options' `values` multiply."""
-    if solvers.expected_work(search, 4 * SLICE) > _FEASIBLE:
+    if Survey(search).work(4 * SLICE) > _FEASIBLE:
         raise InputError(_REFUSAL.format("that would take too long"))
     units: list[Unit] = []
     totals: dict[int, int] = {}
