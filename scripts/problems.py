@@ -59,8 +59,8 @@ def tetromino_copies(seed: int) -> str:
 
 
 def planted(items: int, decoys: int, seed: int) -> str:
-    """Random triples that lie close together, with one cover planted among them."""
+    """Random triples, with one cover planted among them."""
     dice = random.Random(seed)
     options = [[n, n + 1, n + 2] for n in range(0, items, 3)]
-    options += [dice.sample(range(first, first + 24), 3) for first in dice.choices(range(items - 24), k=decoys)]
+    options += [dice.sample(range(items), 3) for _ in range(decoys)]
     return text([f"i{n}" for n in range(items)], [], [[f"i{n}" for n in option] for option in options], seed)

@@ -209,7 +209,11 @@ class Lanes:
 
 def suits(matrix: Matrix, lanes: Lanes) -> bool:
     """Whether masks are narrow enough to be fast, and their lists short enough to be held."""
-    return lanes.width <= MAX_WIDTH and (matrix.depth <= 16 or matrix.depth * len(matrix) * lanes.width < _MAX_POOL // 8)
+    if lanes.width > MAX_WIDTH or (matrix.depth > 16 and matrix.depth * len(matrix) * lanes.width > _MAX_POOL // 8):
+        return False
+    # The sparse kernel's work is the entries of the options that a choice hides; here it is the words of all of them.
+    hidden = float(np.square(np.bincount(matrix.items)).sum()) * len(matrix.items) if lanes.width > 4 else np.inf
+    return bool(hidden > len(matrix) ** 3)
 
 
 class MaskSearch(TreeSearch):

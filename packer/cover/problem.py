@@ -3,7 +3,7 @@
 import collections
 import itertools
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,14 @@ class OptionError(InputError):
     def __init__(self, cause: str, option: int = 0) -> None:
         super().__init__(cause)
         self.option = option
+
+
+class Numbered(NamedTuple):
+    """Options as a file's reader has them: the different entries, which of them each is, and the options' sizes."""
+
+    entries: list[str]
+    codes: np.ndarray
+    sizes: np.ndarray
 
 
 class Choice(list[int]):
@@ -107,26 +115,15 @@ class ExactCover:
         # One pass numbers all that is written; only what was not declared is then looked at.
         named = [*declared, *extra]
         written = collections.defaultdict(itertools.count(len(named)).__next__, zip(named, itertools.count()))
-        try:
-            options = list(options)
-            kinds = set(map(type, options))
-            options = options if kinds <= {list, tuple} else list(map(list, options))
-            sizes = np.fromiter(map(len, options), np.int64, len(options))
-            items = np.fromiter(map(written.__getitem__, itertools.chain.from_iterable(options)), np.int32, sizes.sum())
-        except TypeError as error:
-            raise InputError(f"options are lists of hashable items ({error})") from None
-        if str in kinds and " " in written:
-            raise InputError("an option is a list of items, not a text: split it")
+        sizes, items, shuffled = _number(options, written)
         new = list(written)[len(named) :]
         tinted = {entry: parts for entry in (new if extra else ()) if (parts := _tint(entry)) and parts[0] in extra}
         plain = [entry for entry in new if entry not in tinted] if tinted else new
         for entry in plain[: primary is not None]:
-            parts = _tint(entry)
+            parts, first = _tint(entry), (items == written[entry]).argmax()
             cause = "only a secondary item can have a colour" if parts and parts[0] in declared else "unknown item"
-            raise OptionError(f"{cause}: {entry!r}", next(n for n, option in enumerate(options) if entry in option))
+            raise OptionError(f"{cause}: {entry!r}", int(np.searchsorted(np.cumsum(sizes), first, "right")))
         self.items, self.colours = named + plain, list(dict.fromkeys(colour for _, colour in tinted.values()))
-        # Sets give their members in an order that changes from process to process, which a stored run cannot have.
-        shuffled = bool(kinds & {set, frozenset})
         if shuffled:
             self.items, self.colours = sorted(self.items, key=repr), sorted(self.colours, key=repr)
         elif not tinted:
@@ -153,6 +150,26 @@ class ExactCover:
             words = (f"{self.items[item]}{f':{self.colours[-mark - 1]}' if mark < 0 else ''}" for item, mark in pairs)
             lines.append(f"{option}: {' '.join(words)}")
         return "\n".join(lines) or "(no options)"
+
+
+def _number(options: Any, written: dict[Hashable, int]) -> tuple[np.ndarray, np.ndarray, bool]:
+    """The options' sizes and their entries' numbers, and whether any option is a set.
+
+    Sets give their members in an order that changes from process to process, which a stored run cannot have.
+    """
+    if isinstance(options, Numbered):
+        return options.sizes, np.fromiter(map(written.__getitem__, options.entries), np.int32)[options.codes], False
+    try:
+        options = list(options)
+        kinds = set(map(type, options))
+        options = options if kinds <= {list, tuple} else list(map(list, options))
+        sizes = np.fromiter(map(len, options), np.int64, len(options))
+        items = np.fromiter(map(written.__getitem__, itertools.chain.from_iterable(options)), np.int32, sizes.sum())
+    except TypeError as error:
+        raise InputError(f"options are lists of hashable items ({error})") from None
+    if str in kinds and " " in written:
+        raise InputError("an option is a list of items, not a text: split it")
+    return sizes, items, bool(kinds & {set, frozenset})
 
 
 def _tint(entry: Any) -> Sequence[Any] | None:

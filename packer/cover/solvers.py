@@ -13,7 +13,7 @@ from packer.cover.sparse import SparseSearch
 from packer.cover.sums import item_groups, option_sums
 from packer.errors import InputError
 from packer.runs.run import Run
-from packer.runs.units import Control, Search
+from packer.runs.units import SLICE, Control, Search
 
 BATCH = 1 << 14
 Plan = dict[str, Any]
@@ -64,7 +64,7 @@ def count_covers(matrix: Matrix, run: Run) -> int:
     solver = run.options.solver
     search = search_for(matrix, run.remember("plan", lambda: make_plan(matrix, run.control)), solver)
     stage = run.stage("counting", [search])
-    stage.begin()
+    stage.begin(min(SLICE // 8 + 500 * len(matrix.items), 4 * SLICE))
     parts = _parts(matrix) if stage.units else []
     if len(parts) < 2:
         return stage.total()[0][0]

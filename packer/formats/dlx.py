@@ -1,40 +1,47 @@
 """Exact-cover problems as text: Knuth's DLX format, and the dialect with `//` comments, `\\` and `A[1:2]`."""
 
+import itertools
 import re
 from collections.abc import Hashable, Iterator, Sequence
 
+import numpy as np
+
 from packer.cover.matrix import Matrix
-from packer.cover.problem import ExactCover, OptionError
+from packer.cover.problem import ExactCover, Numbered, OptionError
 from packer.errors import InputError
 
 _COUNTED = re.compile(r"(?:(\d{1,9}):)?(\d{1,9})\|(.+)|(.+)\[(?:(\d{1,9}):)?(\d{1,9})\]")
 
 
-def _lines(text: str) -> tuple[Sequence[int], list[list[str]]]:
-    """The words of each line that is no comment, and its number."""
-    rows = (re.sub(r"(?:^|(?<=\s))//.*", "", text) if "//" in text else text).split("\n")
+def _without_comments(text: str) -> str:
+    """A continued line takes the place of its first part, so that all keep their numbers."""
+    text = re.sub(r"(?<!\S)//.*", "", text) if "//" in text else text
     if "\\" in text:
+        rows = text.split("\n")
         for n in reversed(range(len(rows) - 1)):
             if rows[n].rstrip().endswith("\\"):
                 rows[n], rows[n + 1] = f"{rows[n].rstrip()[:-1]} {rows[n + 1]}", ""
-    words = list(map(str.split, rows))
-    if all(words[:-1]) and not rows[0].lstrip().startswith("|") and "|" not in text[len(rows[0]) :]:
-        return range(1, len(words) + 1), words if words[-1] else words[:-1]
-    numbers = [n for n, row in enumerate(words, 1) if row and row[0][0] != "|"]
-    return numbers, [words[n - 1] for n in numbers]
+        text = "\n".join(rows)
+    return re.sub(r"\n[ \t]*\|.*", "\n", "\n" + text)[1:] if "|" in text else text
 
 
 def parse_dlx(text: str) -> ExactCover:
-    numbers, rows = _lines(text)
-    if not rows:
+    from packer.formats.words import split_words
+
+    words = split_words(_without_comments(text))
+    firsts, sizes = words.rows()
+    if not len(sizes):
         raise InputError("there is no line of items")
-    header = rows[0]
+    header, codes = [words.kinds[code] for code in words.codes[: sizes[0]].tolist()], words.codes[sizes[0] :]
+    used = np.bincount(codes, minlength=len(words.kinds)) > 0
+    options = Numbered(list(itertools.compress(words.kinds, used.tolist())), (np.cumsum(used) - 1)[codes], sizes[1:])
+    numbers = words.lines[firsts]
     bar = header.index("|") if "|" in header else len(header)
     primary, secondary, multiplicities = header[:bar], header[bar + 1 :], dict[Hashable, int | tuple[int, int]]()
     for place, word in enumerate(primary if re.search(r"[|\]]", "".join(primary)) else ()):
         if found := _COUNTED.fullmatch(word):
             name, low, high = found.group(3, 1, 2) if found[3] else found.group(4, 5, 6)
-            if found[3] or not any(word in row for row in rows[1:]):
+            if found[3] or not used[words.codes[place]]:
                 primary[place], multiplicities[name] = name, (int(low or high), int(high))
     names = primary + secondary
     if len(set(names)) < len(names) or re.search("[|:]", "".join(names)):
@@ -42,12 +49,12 @@ def parse_dlx(text: str) -> ExactCover:
         for name in names:
             if name in seen or "|" in name or ":" in name:
                 cause = "is listed twice" if name in seen else "cannot be an item: names hold no `:`, and one `|` stands alone"
-                raise InputError(f"{name!r} {cause}", numbers[0])
+                raise InputError(f"{name!r} {cause}", int(numbers[0]))
             seen.add(name)
     try:
-        return ExactCover(rows[1:], secondary, primary, multiplicities)
+        return ExactCover(options, secondary, primary, multiplicities)
     except InputError as error:
-        error.line = numbers[error.option + 1 if isinstance(error, OptionError) else 0]
+        error.line = int(numbers[error.option + 1 if isinstance(error, OptionError) else 0])
         raise
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from packer.cover.matrix import Matrix
 from packer.errors import InputError
 from packer.formats.files import read_text, reading
+from packer.formats.words import split_words
 
 MANIFEST = "manifest.json"
 FORMAT = 1
@@ -22,7 +23,7 @@ def word_for(name: str) -> str:
     """A name as one word that reads back the same. Different names give different words."""
     if name == EMPTY_SET:
         return "%2D"
-    return re.sub(r"[\s,;\[\](){}\"%#|:\\/]|^'|^0(?=\d+$)", lambda mark: f"%{ord(mark[0]):02X}", name)
+    return re.sub(r"[\s,;\[\](){}\"%#|:\\/]|^'|^0(?=\d+$)|(?<=\d)\.(?=0*$)", lambda mark: f"%{ord(mark[0]):02X}", name)
 
 
 def list_text(rows: Matrix, words: list[str]) -> str:
@@ -50,16 +51,15 @@ class Sets:
 
 
 def read_sets(path: Path) -> Sets:
-    text = re.sub(r"(?m)^\s*?#.*", "", read_text(path)).translate(_SEPARATORS)
-    tokens = text.replace("\n", " ; ").split()
-    written = dict(zip(dict.fromkeys([";", EMPTY_SET, *tokens]), itertools.count()))
-    codes = np.fromiter(map(written.__getitem__, tokens), np.int64, len(tokens))
-    lines, rows = np.unique(np.cumsum(codes == 0)[codes > 0] + 1, return_inverse=True)
-    # 07, 7 and '7' are one piece.
-    plain = [re.sub(r"^0+(?=\d+$)|(?<=^\d)\.0$|(?<=^\d\d)\.0$", "", re.sub(r"^'(.+)'$", r"\1", word)) for word in list(written)[2:]]
-    words = list(dict.fromkeys(plain))
-    numbers = np.array([-1, -1, *map(dict(zip(words, itertools.count())).__getitem__, plain)], np.int64)
-    return Sets(words, rows[codes[codes > 0] > 1], numbers[codes[codes > 1]], lines)
+    text = read_text(path)
+    found = split_words((re.sub(r"(?m)^[ \t]*#.*", "", text) if "#" in text else text).translate(_SEPARATORS))
+    firsts, sizes = found.rows()
+    # 07, 7.0, '7' and 7 are one piece.
+    plain = [re.sub(r"^0*(\d+)(\.0*)?$", r"\1", re.sub(r"^'(.+)'$", r"\1", word)) for word in found.kinds]
+    words = [word for word in dict.fromkeys(plain) if word != EMPTY_SET]
+    numbers = {EMPTY_SET: -1, **dict(zip(words, itertools.count()))}
+    pieces = np.array([numbers[word] for word in plain], np.int64)[found.codes]
+    return Sets(words, np.repeat(np.arange(len(sizes)), sizes)[pieces >= 0], pieces[pieces >= 0], found.lines[firsts])
 
 
 @dataclass

@@ -8,7 +8,7 @@ from numba.core import cgutils
 from numba.extending import models, register_model
 
 from packer.native.compile import VECTORS, inline
-from packer.native.wide import I1, I32, I64, primitive, resize, whole
+from packer.native.wide import I1, I32, I64, primitive, resize
 
 I8 = ir.IntType(8)
 SPARE = 8  # `sift` may write this many masks past the last one that it keeps
@@ -39,7 +39,7 @@ def _compress(builder: Any, masks: Any, keep: Any, bits: Any) -> Any:
 
 
 def _stride(masks: Any) -> int:
-    return {"avx512f": 8, "avx2": 4}.get(VECTORS, 1) if masks.width == 1 else 1
+    return max({"avx512f": 8, "avx2": 4}.get(VECTORS, 1) // masks.width, 1)
 
 
 @primitive
@@ -50,21 +50,26 @@ def _at_once(masks: Any) -> Any:
 @primitive
 def _sift_step(source: Any, left: Any, blocked: Any, target: Any) -> Any:
     """Sift the next `_at_once` masks, or the `left` ones if they are fewer."""
-    count = _stride(source)
+    count, width = _stride(source), source.width
 
     def scalar(builder: Any, source: Any, left: Any, blocked: Any, target: Any) -> Any:
-        mask = builder.load(whole(builder, source, I64(0)), align=8)
-        builder.store(mask, whole(builder, target, I64(0)), align=8)
+        mask = builder.load(source, align=8)
+        builder.store(mask, target, align=8)
         return builder.zext(builder.icmp_unsigned("==", builder.and_(mask, blocked), mask.type(0)), I64)
 
     def vector(builder: Any, source: Any, left: Any, blocked: Any, target: Any) -> Any:
-        kind = ir.VectorType(I64, count)
+        kind, order = ir.VectorType(I64, count * width), ir.VectorType(I32, count * width)
+        places = range(count * width)
         masks = builder.load(builder.bitcast(source, kind.as_pointer()), align=8)
-        free = builder.icmp_unsigned("==", builder.and_(masks, _splat(builder, blocked, count)), kind(None))
-        keep = builder.and_(free, builder.icmp_signed("<", kind(list(range(count))), _splat(builder, left, count)))
-        bits = builder.zext(builder.bitcast(keep, ir.IntType(count)), I64)
+        blocked = builder.bitcast(blocked, ir.VectorType(I64, width))
+        hits = builder.and_(masks, builder.shuffle_vector(blocked, blocked, order([n % width for n in places])))
+        for bit in range(width.bit_length() - 1):  # every word of a mask learns whether any is hit
+            hits = builder.or_(hits, builder.shuffle_vector(hits, hits, order([n ^ 1 << bit for n in places])))
+        there = builder.icmp_signed("<", kind([n // width for n in places]), _splat(builder, left, len(places)))
+        keep = builder.and_(builder.icmp_unsigned("==", hits, kind(None)), there)
+        bits = builder.zext(builder.bitcast(keep, ir.IntType(len(places))), I64)
         builder.store(_compress(builder, masks, keep, bits), builder.bitcast(target, kind.as_pointer()), align=8)
-        return builder.ctpop(bits)
+        return builder.udiv(builder.ctpop(bits), I64(width))
 
     return types.int64, scalar if count == 1 else vector
 

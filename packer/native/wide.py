@@ -31,8 +31,8 @@ def word_rows(values: list[int], width: int) -> np.ndarray:
 
 
 def width_for(bits: int) -> int:
-    """Words for that many bits, from few choices, as each one is compiled apart."""
-    return next(width for width in (1, 2, 3, 4, 6, 8, -(-bits // 512) * 8) if 64 * width >= bits)
+    """Words for that many bits. LLVM pads other numbers of words in memory, and makes poor vector code of them."""
+    return next(width for width in (1, 2, 4, -(-bits // 512) * 8) if 64 * width >= bits)
 
 
 class Wide(types.Type):
@@ -58,14 +58,7 @@ class _WideModel(models.PrimitiveModel):
 @register_model(Wides)
 class _WidesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Wides) -> None:
-        # To words: LLVM would pad an integer of three words to four.
-        super().__init__(manager, kind, ir.ArrayType(I64, kind.width).as_pointer())
-
-
-def whole(builder: Any, pointer: Any, index: Any) -> Any:
-    """The place of one of some wides, as a pointer to one integer."""
-    kind = ir.IntType(64 * pointer.type.pointee.count)
-    return builder.bitcast(builder.gep(pointer, [index]), kind.as_pointer())
+        super().__init__(manager, kind, ir.IntType(64 * kind.width).as_pointer())
 
 
 def _define(function: Any, operands: tuple[type, ...], result: Callable[[Any], Any], emit: Callable[..., Any]) -> None:
@@ -108,8 +101,8 @@ def _define_operators() -> None:
     _define(bool, (Wide,), truth, lambda b, x: b.icmp_unsigned("!=", x, x.type(0)))
     _define(operator.add, (Wides, types.Integer), same, lambda b, p, n: b.gep(p, [n]))
     at = (Wides, types.Integer)
-    _define(operator.getitem, at, lambda p: Wide(p.width), lambda b, p, n: b.load(whole(b, p, n), align=8))
-    _define(operator.setitem, (*at, Wide), lambda p: types.none, lambda b, p, n, x: b.store(x, whole(b, p, n), 8) and 0)
+    _define(operator.getitem, at, lambda p: Wide(p.width), lambda b, p, n: b.load(b.gep(p, [n]), align=8))
+    _define(operator.setitem, (*at, Wide), lambda p: types.none, lambda b, p, n, x: b.store(x, b.gep(p, [n]), 8) and 0)
 
 
 _define_operators()
@@ -219,7 +212,7 @@ def _point(builder: Any, place: Any, kind: Any) -> Any:
 @primitive
 def wides(place: Any, like: Any) -> Any:
     """A contiguous array, or an address, as a pointer to wides of the width of `like`."""
-    return Wides(_width(like)), lambda builder, place, _: _point(builder, place, ir.ArrayType(I64, _width(like)))
+    return Wides(_width(like)), lambda builder, place, _: _point(builder, place, ir.IntType(64 * _width(like)))
 
 
 @primitive

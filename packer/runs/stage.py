@@ -65,10 +65,10 @@ class Stage:
         job = self.units[0]
         return job, self.searches[job[0]].advance(job[1], budget, control)
 
-    def begin(self) -> None:
-        """Do a first short slice of a search that only counts."""
+    def begin(self, budget: int) -> None:
+        """Do the first slice of a search that only counts."""
         if self.units and not self.units[0][1]:
-            self._record(*self._here(self.control, SLICE // 8))
+            self._record(*self._here(self.control, budget))
 
     def total(self) -> list[list[int]]:
         """Finish searches that only count."""
