@@ -58,9 +58,9 @@ class Tiling:
         """Without the gap's options: a cell that may stay empty need not be covered. Not for sweeping."""
         if not self.gaps_implied and self.matrix.high[-1] < self.gaps.sum():
             return self
-        low = self.matrix.low.copy()
-        low[self.matrix.items[self.matrix.starts[:-1][self.gaps > 0]]] = low[-1] = 0
-        tiling = dataclasses.replace(self, matrix=dataclasses.replace(self.matrix, low=low))
+        low, high = self.matrix.low.copy(), self.matrix.high.copy()
+        low[self.matrix.items[self.matrix.starts[:-1][self.gaps > 0]]] = low[-1] = high[-1] = 0
+        tiling = dataclasses.replace(self, matrix=dataclasses.replace(self.matrix, low=low, high=high))
         return tiling.select(np.flatnonzero(self.gaps == 0))
 
     @cached_property

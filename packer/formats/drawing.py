@@ -90,10 +90,11 @@ def read_marks(text: str, grid: Grid) -> Drawing:
 
 
 def _layers(text: str, grid: Grid) -> list[list[Row]]:
-    text = textwrap.dedent(text.replace("\r\n", "\n").translate(_SIGNS))
+    text = text.replace("\r\n", "\n").translate(_SIGNS)
     for sign in "/|":
         if text.count(sign) == text.count(f" {sign} "):
             text = text.replace(f" {sign} ", sign)
+    text = _dedent(text)
     layers: list[list[Row]] = [[]]
     gap = 0
     for number, line in enumerate(text.split("\n"), 1):
@@ -112,6 +113,17 @@ def _layers(text: str, grid: Grid) -> list[list[Row]]:
                 layers[-1].extend((number, row) for row in part.split("/"))
         limits.require(len(layers[-1]), limits.SIDE, "cells along one side")
     return layers
+
+
+def _dedent(text: str) -> str:
+    """Where rows share one line, spaces before the first may be empty cells: they are if the rows' lengths say so."""
+    first, *others = re.split("[/|]", text.strip("\n"))
+    if others and first.startswith(" ") and "\n" not in text.strip():
+        if len(first) <= max(map(len, others)):
+            return text
+        if "\n" not in text:
+            raise InputError("the spaces before the first row may be empty cells or not: write those as dots", 1)
+    return textwrap.dedent(text)
 
 
 def _tighten(layers: list[list[Row]], grid: Grid) -> list[list[Row]]:

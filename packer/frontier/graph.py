@@ -31,6 +31,16 @@ def _arrivals(starts: Any, targets: Any, values: Any) -> None:
             bare(values)[bare(targets)[edge]] += bare(values)[node]
 
 
+@kernel
+def _steps(starts: Any, targets: Any, places: Any, cut: int, before: Any, behind: Any) -> None:
+    for node in range(len(places)):
+        for edge in range(starts[node], starts[node + 1] if places[node] < cut else 0):
+            before[node] = max(before[node], before[targets[edge]] + 1)
+    for node in range(len(places) - 1, 0, -1):
+        for edge in range(starts[node], starts[node + 1] if places[node] >= cut else 0):
+            behind[targets[edge]] = max(behind[targets[edge]], behind[node] + 1)
+
+
 @dataclass(frozen=True)
 class Graph:
     """Node n has the edges starts[n]..starts[n+1]-1, each with a lower node as its target. The last node is the root."""
@@ -58,6 +68,10 @@ class Graph:
     def gains(self) -> np.ndarray:
         return np.ones(len(self.tiling.matrix), np.int64) if self.tiling.gains is None else self.tiling.gains
 
+    @property
+    def forwards(self) -> tuple[np.ndarray, ...]:
+        return self.starts, self.targets, self.options
+
     @cached_property
     def backwards(self) -> tuple[np.ndarray, ...]:
         """The starts, sources and options of the edges into each node."""
@@ -75,6 +89,12 @@ class Graph:
         values[self.root] = 1
         _arrivals(self.starts, self.targets, values)
         return values
+
+    def steps(self, cut: int) -> np.ndarray:
+        """The most edges from each node to the first one past a cut; and from such a node to each."""
+        steps = np.zeros((2, len(self.places)), np.int32)
+        _steps(self.starts, self.targets, self.places, cut, *steps)
+        return steps
 
     @cached_property
     def bits(self) -> int:

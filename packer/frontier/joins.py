@@ -11,7 +11,7 @@ import numpy as np
 
 from packer.native.compile import inline, kernel
 from packer.native.keys import Bounds, clash, lack
-from packer.native.wide import Words, bare, longs, observe, publish, scramble, wide, wides
+from packer.native.wide import Words, bare, longs, observe, ones, publish, scramble, wide, wides
 
 BANDS = 8  # on each side, by distance from the cut. Each band's tables have their own memory
 HUGE = 2.0**62
@@ -26,7 +26,9 @@ class Side(NamedTuple):
     sources: np.ndarray
     options: np.ndarray
     due: np.ndarray  # for each place, the bits that every key must have by then
-    banned: Words
+    banned: Words  # the pieces that are on the other side
+    owed: Words  # those that must be on this one
+    steps: np.ndarray  # for each node, the most options between it and the cut; empty if nothing is owed
     limit: int  # sources from this place on are on the other side
     first_band: int
     extent: int  # cells between the cut and this side's end
@@ -65,6 +67,17 @@ def _extend(problem: Problem, table: int, key: Any, gain: int, due: Any, out: He
         kept += not clash(problem.bounds, keys[row], key) | due & ~total
     for row in range(kept if problem.modulus else 0):
         bare(out.counts)[row] %= problem.modulus
+    return kept
+
+
+@inline
+def _keep_timely(rows: Heap, count: int, owed: Any, steps: int) -> int:
+    """Keep the rows that can still get the pieces that they owe."""
+    kept = 0
+    for row in range(count):
+        key = wides(rows.keys, owed)[row]
+        wides(rows.keys, owed)[kept], bare(rows.counts)[kept] = key, bare(rows.counts)[row]
+        kept += ones(owed & ~key) <= steps
     return kept
 
 
@@ -123,6 +136,8 @@ def _merge(problem: Problem, side: Side, tables: Any, node: int, heap: Heap, spa
         key = wides(problem.keys, like)[option]
         if bare(problem.places)[source] < side.limit and not key & wide(side.banned):
             count = _extend(problem, bare(tables)[source], key, bare(problem.gains)[option], due, spare)
+            if len(side.steps):
+                count = _keep_timely(spare, count, wide(side.owed), bare(side.steps)[node])
             used = _absorb(heap, bits, used, spare, count, like)
     for row in range(1, used + 1 if problem.modulus else 0):
         bare(heap.counts)[row] %= problem.modulus

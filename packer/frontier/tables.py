@@ -1,6 +1,7 @@
 """Counting with tables as a search: its units are ranges of the nodes at the cut, and the tables are a cache."""
 
 import ctypes
+import mmap
 import threading
 from dataclasses import dataclass
 from typing import Any
@@ -12,14 +13,15 @@ from packer.frontier import joins
 from packer.frontier.counters import Counters
 from packer.frontier.graph import Graph
 from packer.frontier.joins import BANDS, Heap, Problem, Side
-from packer.native.wide import word_rows, words
+from packer.native.wide import words
 from packer.runs.units import Control, Step, Unit
 
 _OUT_ROWS = 1 << 18
+_NEAR_BANDS = 2  # the others are shared by too many nodes to be made again
 
 
 class TooLarge(Exception):
-    """The tables that one node needs do not fit in the memory."""
+    """The tables that many nodes share, or that one needs, do not fit in the memory."""
 
 
 @dataclass
@@ -68,24 +70,24 @@ class TableSearch:
         low, high = tiling.matrix.low[tiling.counters], tiling.matrix.high[tiling.counters]
         keys = counters.pack(tiling.matrix, tiling.cells)
         mode = joins.LISTS if lists else joins.EXACT if is_exact(graph, counters) else joins.RANGED
-        starts, sources, options = graph.backwards
+        starts, sources, _ = graph.backwards
         earliest = np.minimum.reduceat(graph.places[sources], starts[:-2])
         joints = np.flatnonzero((graph.places[:-1] >= cut) & (earliest < cut))
         whole = words(counters.key(dict(enumerate(low.tolist()))), self.width)
         bounds = counters.bounds(low, high)
         self.problem = Problem(graph.places, keys, graph.gains, joints, bounds, whole, cut, _most_keys(counters), modulus, mode)
-        early, late = ({piece: 1 for piece, before in sides.items() if before == side} for side in (True, False))
-        due_behind, due_before = self._dues(counters, cut, counters.key(early))
+        early, late = (counters.key({n: 1 for n, before in sides.items() if before == side}) for side in (True, False))
+        needed = counters.key({n: 1 for n in sides if low[n]})
+        due_behind, due_before = self._dues(counters)
+        steps_before, steps_behind = graph.steps(cut) if sides else np.zeros((2, 0), np.int32)
+        early_key, late_key, owed_behind = (words(key, self.width) for key in (early, late, late & needed))
         self.sides = (
-            Side(
-                *(graph.starts, graph.targets, graph.options, due_behind, words(counters.key(early), self.width)),
-                *(tiling.cells + 1, 0, tiling.cells - cut),
-            ),
-            Side(starts, sources, options, due_before, words(counters.key(late), self.width), cut, BANDS, cut),
+            Side(*graph.forwards, due_behind, early_key, owed_behind, steps_behind, tiling.cells + 1, 0, tiling.cells - cut),
+            Side(*graph.backwards, due_before, late_key, early_key, steps_before, cut, BANDS, cut),
         )
         self.__setstate__({})
 
-    def _dues(self, counters: Counters, cut: int, early: int) -> tuple[np.ndarray, np.ndarray]:
+    def _dues(self, counters: Counters) -> tuple[np.ndarray, np.ndarray]:
         """A piece that must occur once is due in a table if no option on the node's other side has it."""
         tiling, matrix = self.graph.tiling, self.graph.tiling.matrix
         places = matrix.items[matrix.starts[:-1]][matrix.owners]
@@ -98,7 +100,6 @@ class TableSearch:
             if bits == 1 and item < len(matrix.low) - 1 and matrix.low[item]:
                 behind[: first[item] + 1, bit // 64] |= np.uint64(1 << bit % 64)
                 before[last[item] + 1 :, bit // 64] |= np.uint64(1 << bit % 64)
-        before[cut:] |= word_rows([early], self.width)
         return behind, before
 
     def __getstate__(self) -> dict[str, Any]:
@@ -121,13 +122,13 @@ class TableSearch:
             size = max(length, min(max(shelf.held() // 8, 1 << 16), self.memory // 128, 1 << 26))
             if shelf.held() + size > self.memory:
                 shelf = _Shelf((shelf.addresses[0].copy(), shelf.addresses[1].copy()), [*map(list, shelf.chunks)])
-                bands = [side.first_band + near for near in range(BANDS) for side in self.sides]
-                while bands and shelf.held() + size > self.memory * 0.7:
+                bands = [side.first_band + near for near in range(_NEAR_BANDS) for side in self.sides]
+                while shelf.held() + size > self.memory * 0.75:
+                    if not bands:
+                        raise TooLarge
                     self._drop(shelf, bands.pop(0))
-                if size > self.memory * 0.7:
-                    raise TooLarge
                 self._shelf = shelf
-            shelf.chunks[band].append(np.empty(size // 8, np.int64))
+            shelf.chunks[band].append(np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), np.uint8))  # unlike malloc, this gives the memory back
             return shelf, shelf.chunks[band][-1]
 
     def _drop(self, shelf: _Shelf, band: int) -> None:

@@ -108,7 +108,7 @@ def _counting_work(layout: Layout, run: Run) -> tuple[float, bool]:
     with contextlib.suppress(NotQuick):
         method = Chooser("auto", "count", run.memory, run.control, patience=2e9).choose(tiling, None, None)
         if method.graph:
-            return method.work, False
+            return method.plan["work"], False
     return by_algorithm_x(tiling, binding_counters(tiling), run.control).survey.work(), True
 
 

@@ -43,13 +43,12 @@ def binding_counters(tiling: Tiling) -> Counters:
 
 @dataclass
 class Method:
-    """How one tiling is searched. `plan` is what a run stores of that; it has a `cut` if there is a `graph`."""
+    """How one tiling is searched. `plan` is what a run stores of that; with a `graph`, its `cut` and `work`."""
 
     tiling: Tiling
     counters: Counters
     plan: dict[str, Any]
     graph: Graph | None = None
-    work: float = 0.0  # on the graph, in about nanoseconds
 
     @property
     def hopeless(self) -> bool:
@@ -138,7 +137,7 @@ class Chooser:
             if (other := rival.survey.work()) < min(work / 100, 20 * _QUICK):
                 return rival
             self._warn(min(other, work / 1e4), "")
-        return Method(graph.tiling, counters, {"cut": cut}, graph, work)
+        return Method(graph.tiling, counters, {"cut": cut, "work": work}, graph)
 
     def _otherwise(self, tiling: Tiling, counters: Counters, reason: str) -> Method:
         if self.solver == "frontier":

@@ -13,10 +13,12 @@ from packer.frontier.counters import Counters, merge
 from packer.frontier.residues import moduli, rebuild
 from packer.frontier.tables import TableSearch, TooLarge
 from packer.packing.methods import Chooser, Method, by_algorithm_x
+from packer.runs.options import Progress
 from packer.runs.run import Run
 from packer.runs.units import Control, Search, Step, Unit
 
 _MOST_SIDES = 12
+_SMALL = 1e9  # nanoseconds
 
 
 class _PieceSets:
@@ -48,15 +50,18 @@ class Tally:
 
     def of(self, tilings: Sequence[Tiling]) -> list[Any]:
         stored = self.run.recall("methods") or [None] * len(tilings)
+        self.run.status = lambda: Progress("building the graph of frontiers", 0, None, None)
         self.methods = self.run.map(lambda n: self.chooser.choose(tilings[n], self.counters, stored[n]), range(len(tilings)))
         self.run.keep("methods", [old or method.plan for old, method in zip(stored, self.methods)])
         results = [self._at_once(method) for method in self.methods]
         rest = [n for n, result in enumerate(results) if result is None]
+        # Small tables are made side by side. A large one needs all the memory, and keeps all threads busy by itself.
+        small = [n for n in rest if self.methods[n].plan.get("work", 0) < _SMALL]
         name = "".join("g" if self.methods[n].graph else "x" for n in rest)
-        found = self._try(f"together {name}", lambda: self._search([self.methods[n] for n in rest], 0, {}), rest[1:])
-        for place, n in enumerate(rest):
+        found = self._try(f"together {name}", lambda: self._search([self.methods[n] for n in small], 0, {}), small[1:])
+        for n in rest:
             alone = functools.partial(self._exact, self.methods[n])
-            results[n] = found[place] if found else self.run.remember(f"alone {n} {name}", alone)
+            results[n] = found[small.index(n)] if found and n in small else self.run.remember(f"alone {n} {name}", alone)
         return results
 
     def _at_once(self, method: Method) -> Any:
@@ -137,7 +142,8 @@ class Tally:
 
     def _search(self, methods: list[Method], modulus: int, sides: dict[int, bool]) -> list[Any]:
         graphs = [method.graph for method in methods if method.graph]
-        memory = max(self.run.memory - sum(graph.nbytes for graph in graphs), 1 << 19) * 3 // 4 // max(len(graphs), 1)
+        # While tables are being dropped, other threads still hold the old ones.
+        memory = max(self.run.memory - sum(graph.nbytes for graph in graphs), 1 << 19) * 3 // 5 // max(len(graphs), 1)
 
         def search(method: Method) -> Search:
             if method.graph:

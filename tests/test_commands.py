@@ -1,0 +1,149 @@
+"""The commands' output, and their exit statuses."""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+import packer
+
+SMALL = ["3x5", "--pieces", "pentominoes", "--subset"]
+
+
+def test_help_loads_no_numpy(spawn):
+    out, err = spawn("--help", program=["-X", "importtime", "-m", "packer"]).communicate()
+    assert "count" in out
+    assert "numpy" not in err
+
+
+def test_functions_print_and_store_nothing(capfd, tmp_path):
+    assert packer.count(packer.Puzzle(frame="##.##", pieces="dominoes")).raw == 0
+    assert capfd.readouterr() == ("", "")
+    assert not list(tmp_path.iterdir())
+
+
+def test_count_says_what_was_read(cli):
+    assert cli("count", "pentominoes-3x20").out.split("\n")[1:] == [
+        "square grid, 60 cells, 1 sub-frame, 12 pieces",
+        "distinct  2",
+        "raw       8",
+        "",
+    ]
+    assert cli("count", "pentominoes-3x20", "--symmetry", "rotations", "--json").json()["distinct"] == 4
+
+
+def test_solve_in_a_pipe_is_plain_letters(cli):
+    done = cli("solve", "pentominoes-3x20")
+    assert sorted(done.out.replace("\n", "")) == sorted("FILNPTUVWXYZ" * 5)
+    assert [len(line) for line in done.out.split()] == [20] * 3
+
+
+@pytest.mark.parametrize(("options", "lines"), [([], 1), (["--limit", 3], 3), (["--all"], 7), (["--all", "--raw"], 28)])
+def test_how_many_solutions(cli, options, lines):
+    assert len(set(cli("solve", *SMALL, "--json", *options).out.splitlines())) == lines
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (["solve", "3x3", "--pieces", "dominoes"], 1),
+        (["count", "3x3", "--pieces", "dominoes"], 0),
+        (["count", *SMALL, "--solver", "beam"], 2),
+        (["count", *SMALL, "--memory", "lots"], 2),
+        (["count", *SMALL, "--jobs", 0], 2),
+        (["count", *SMALL, "--nonsense"], 2),
+        (["solve", *SMALL, "--out", "x.pdf"], 2),
+        (["solve", *SMALL, "--out", "missing/x.txt"], 2),
+        (["solve", *SMALL, "--all", "--limit", 2], 2),
+        (["resume", "nothing"], 2),
+        (["pieces", "nothing"], 2),
+    ],
+)
+def test_statuses(cli, arguments, status):
+    assert cli(*arguments).status == status
+
+
+def test_a_count_that_did_not_finish_is_no_total(cli):
+    done = cli("count", "tenyo", "--time-limit", 0.5, "--json")
+    assert done.status == 3
+    assert (done.json()["raw"], done.json()["complete"]) == (None, False)
+    assert cli("count", "tenyo", "--time-limit", 0.1).out == ""
+
+
+def test_verify_finds_each_kind_of_fault(cli, write):
+    good = cli("solve", *SMALL, "--json").json()
+    first, *rest = good["pieces"]
+    solutions = [
+        good,
+        {"pieces": good["pieces"][::-1]},
+        {"pieces": rest},
+        {"pieces": [first, first, *rest]},
+        {"pieces": [{**first, "name": "X"}, *rest]},
+        {"pieces": [{**first, "cells": [[9, 9]]}, *rest]},
+        {"options": [1]},
+    ]
+    done = cli("verify", SMALL[0], write("s.jsonl", "\n".join(map(json.dumps, solutions))), *SMALL[1:])
+    assert done.status == 1
+    causes = ["duplicate", "is empty", "two pieces cover", "not a way", "no cell of the frame", "not in the form"]
+    for number, (line, cause) in enumerate(zip(done.out.splitlines(), causes, strict=False), 2):
+        assert f"line {number}: " in line
+        assert cause in line
+    assert "7 solutions: 5 invalid, 1 duplicate, 1 distinct" in done.out
+    assert cli("verify", SMALL[0], write("s.jsonl", "{"), *SMALL[1:]).status == 2
+
+
+@pytest.mark.parametrize("name", ["soma", "tetrahexes-4x7", "hexiamonds-rhombus"])
+@pytest.mark.parametrize("file", ["s.txt", "s.jsonl"])
+def test_listings_of_every_grid_verify(name, file):
+    assert packer.solve(name, out=file) == packer.verify(name, file).distinct == packer.count(name).distinct
+
+
+def test_text_with_more_pieces_than_letters():
+    puzzle = packer.Puzzle(frame="12x12", pieces={"set": "dominoes", "count": "any"})
+    packer.solve(puzzle, out="s.txt", limit=5)
+    assert packer.verify(puzzle, "s.txt").distinct == 5
+
+
+def test_loose_lists(cli, write):
+    write("a", "1 2\n2,1\n[3, 04]\n\n# note\n1;3\n")
+    write("b", "3 4\r\n2 4\r\n")
+    assert [packer.combine(names).partitions for names in ("a a".split(), ["a", "b"])] == [1, 2]  # noqa: SIM905
+    assert "line 3: '3' is none of the 2 pieces" in cli("combine", "a", "--pieces", "trominoes").err
+
+
+def read_rows(name):
+    with open(name, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_batch_goes_on_past_bad_and_slow_puzzles(cli, write):
+    Path("many").mkdir()
+    write("many/a.toml", 'title = "=1+1"\nframe = "2x2"\npieces = {set = "dominoes", count = 2}')
+    write("many/b.toml", "frame = ")
+    write("many/c.toml", 'title = "1-2"\nframe = "1x2"\npieces = "dominoes"')
+    assert cli("batch", "many", "--out", "warm.csv").status == 0
+    assert cli("batch", "tenyo", "many", "--out", "t.csv", "--time-limit", 1).status == 0
+    rows = read_rows("t.csv")
+    assert [(row["status"], row["raw"]) for row in rows] == [("timeout", ""), ("ok", "2"), ("error", ""), ("ok", "1")]
+    assert [row["title"] for row in rows[1::2]] == ["'=1+1", "'1-2"]
+
+
+def test_the_calendar(cli):
+    cli("batch", "calendar", "--remove", 2, "--out", "t.csv")
+    raw = {row["removed"]: int(row["raw"]) for row in read_rows("t.csv")}
+    assert (len(raw), sum(raw.values()), raw["r0c0 r5c3"]) == (903, 59787, 216)
+
+
+@pytest.mark.parametrize("pieces", [{"set": "trominoes", "count": "any"}, ["trominoes", {"set": "dominoes", "count": [0, 2]}]])
+def test_a_sweep_agrees_with_counting_one_by_one(pieces):
+    puzzle = packer.Puzzle(frame="3x4", pieces=pieces)
+    for remove in (2, 3):
+        swept, single = (packer.batch(puzzle, remove=remove, solver=solver) for solver in ("auto", "dlx"))
+        assert [(row.removed, row.raw, row.distinct) for row in swept] == [(row.removed, row.raw, row.distinct) for row in single]
+
+
+def test_pieces_and_frames(cli):
+    assert cli("pieces", "one-sided", "tetrominoes", "--json").json()["count"] == 7
+    assert "12 pieces" in cli("pieces", "pentominoes", "--out", "p.png").out
+    assert "tenyo-six" in cli("frames").out

@@ -1,0 +1,111 @@
+"""Export to other solvers, and their answers back."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from pysat.formula import CNF
+from pysat.solvers import Cadical153
+from test_exact_cover import random_problem
+
+import packer
+
+GRID = "1...\n..1.\n.2..\n...3\n"
+BOXES = 'frames = ["2x4", "4x2", "1x3"]\npieces = [{set = "trominoes", count = [0, 3]}, {set = "dominoes", count = 2}]'
+CASES = [
+    ["3x5", "--pieces", "pentominoes", "--subset"],
+    ["3x3", "--pieces", "trominoes", "--gaps"],
+    ["boxes.toml"],
+    ["boxes.toml", "--part", "combination"],
+    ["grid.txt"],
+]
+
+
+@pytest.fixture(autouse=True)
+def files(write):
+    write("boxes.toml", BOXES)
+    write("grid.txt", GRID)
+
+
+def models(path, options):
+    """All solutions of an exported formula, told apart by the options' variables."""
+    with Cadical153(bootstrap_with=CNF(from_file=path).clauses + [[n, -n] for n in range(1, options + 1)]) as solver:
+        while solver.solve():
+            yield (model := solver.get_model())
+            solver.add_clause([-literal for literal in model[:options]])
+
+
+def check(cli, case, answer):
+    done = cli("decode", case[0], answer, *case[1:], "--json")
+    Path("decoded.jsonl").write_text(done.out)
+    assert cli("verify", case[0], "decoded.jsonl", *case[1:] * ("--part" not in case)).status == 0
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_formats_keep_the_count(seed):
+    problem, expected = random_problem(seed)
+    options = packer.export(problem, out="p.cnf")["options"]
+    assert sorted([n - 1 for n in model[:options] if n > 0] for model in models("p.cnf", options)) == expected
+    packer.export(problem, out="p.dlx")
+    assert sorted(packer.solve("p.dlx")) == expected
+
+
+@pytest.mark.parametrize("suffix", [".dlx", ".npy"])
+@pytest.mark.parametrize("case", CASES[:2] + CASES[4:])
+def test_exported_puzzles_have_the_raw_count(cli, case, suffix):
+    assert cli("export", *case, "--out", "p" + suffix).status == 0
+    assert packer.count("p" + suffix).raw == cli("count", *case, "--json").json()["raw"] > 0
+
+
+def test_parts_of_tenyo():
+    assert packer.export("tenyo-six", part="A", out="a.dlx")["options"] == 2018
+    assert packer.count("a.dlx").raw == 17740
+    assert packer.export("tenyo-six", part="combination", out="c.dlx") == {"items": 39, "options": 249835}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_competition_lines(cli, write, case):
+    cli("export", *case, "--out", "p.cnf")
+    model = next(models("p.cnf", 0))
+    lines = ["c comment", "s SATISFIABLE", *(f"v {' '.join(map(str, model[n : n + 9]))}" for n in range(0, len(model), 9))]
+    check(cli, case, write("answer", "\r\n".join([*lines, "v 0"])))
+
+
+@pytest.mark.skipif(not shutil.which("minisat"), reason="needs minisat")
+@pytest.mark.parametrize("case", CASES)
+def test_minisat(cli, case):
+    cli("export", *case, "--out", "p.cnf")
+    assert subprocess.run(["minisat", "p.cnf", "answer"], capture_output=True).returncode == 10
+    check(cli, case, "answer")
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_z3(cli, write, case):
+    z3 = pytest.importorskip("z3")
+    cli("export", *case, "--out", "p.smt2")
+    context = z3.Context()
+    check(cli, case, write("answer", z3.Z3_eval_smtlib2_string(context.ref(), Path("p.smt2").read_text())))
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "words"),
+    [
+        ("UNSAT\n", 1, "no solution"),
+        ("s UNSATISFIABLE\n", 1, "no solution"),
+        ("SAT\n1 2 0\n", 1, "this is no solution"),
+        ("SAT\n1 -1 0\n", 2, "both true and false"),
+        ("INDET\n", 2, "line 1"),
+        ("", 2, "no model"),
+    ],
+)
+def test_answers_that_are_no_solution(cli, write, answer, status, words):
+    done = cli("decode", "grid.txt", write("answer", answer))
+    assert (done.status, done.out) == (status, "")
+    assert words in done.err
+
+
+def test_what_a_format_cannot_say_is_refused(cli):
+    assert cli("export", "boxes.toml", "--out", "p.npy").status == 2
+    assert cli("export", "boxes.toml", "--part", "combination", "--out", "p.dlx").status == 2
+    assert not list(Path().glob("*p.*"))

@@ -1,0 +1,277 @@
+"""Stopping and going on: kills, signals, time limits, full disks, damage, and a cluster."""
+
+import errno
+import json
+import os
+import random
+import shutil
+import signal
+import socket
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import packer
+from packer.runs import output, run, store
+
+pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="uses POSIX signals")
+SLOW = ["count", "pentominoes-6x10", "--solver", "dlx"]
+LONG = ["count", "hexominoes-five-frames"]
+DOMINOES = packer.Puzzle(frame="6x8", pieces={"set": "dominoes", "count": "any"})
+
+# Forks a warm process that saves very often, and kills it at seeded random moments until the task is done.
+KILLER = """
+import json, os, random, shutil, signal, sys, time
+import packer
+from packer.runs import run
+
+task = eval("lambda **options: " + sys.argv[1])
+expected = task(jobs=1)
+began = time.monotonic()
+task(jobs=1)
+span = time.monotonic() - began
+run.SAVE_SECONDS = run._REPORT_SECONDS = 0.01
+dice, kills, results = random.Random(7), 0, []
+while kills < int(sys.argv[2]):
+    shutil.rmtree("run", ignore_errors=True)
+    for attempt in range(1000):
+        child = os.fork()
+        if not child:
+            result = task(run="run", jobs=dice.choice([1, 2, 3]))
+            with open("result", "w") as file:
+                json.dump(result, file)
+            os._exit(0)
+        time.sleep(dice.uniform(0, span * (0.3 + attempt / 20)))
+        os.kill(child, signal.SIGKILL)
+        status = os.waitpid(child, 0)[1]
+        if not os.WIFSIGNALED(status):
+            break
+        kills += 1
+    results.append(status == 0 and json.load(open("result")))
+print(json.dumps([expected, results]))
+"""
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def stored(folder):
+    return Path(folder, "state.json").exists() and packer.status(folder)[0]
+
+
+@pytest.mark.parametrize(
+    ("task", "expected"),
+    [
+        ("packer.count('tenyo-six', **options).as_json()['exact']['raw']", "280887296"),
+        ("packer.count('pentominoes-6x10', solver='dlx', **options).distinct", 2339),
+        ("packer.count('5x18', pieces='one-sided pentominoes', **options).distinct", 686628),
+        ("sum(row.raw for row in packer.batch('calendar', remove=2, **options))", 59787),
+        ("packer.solve('kanoodle', out='s.jsonl', **options) and [len(f(open('s.jsonl'))) for f in (list, set)]", [92755] * 2),
+        ("packer.solve('tenyo-six', out='s.txt', **options) and [len(f(open('s.txt').read().split('\\n\\n')[:-1])) for f in (list, set)]", [8572] * 2),
+    ],
+    ids=["lists", "algorithm-x", "tables", "batch", "listing", "expansion"],
+)
+def test_kills_at_random_moments_change_nothing(spawn, task, expected):
+    out, err = spawn(task, 12, program=["-c", KILLER], env={"OPENBLAS_NUM_THREADS": "1"}).communicate()
+    assert not err
+    unkilled, results = json.loads(out)
+    assert [unkilled, *results] == [expected] * (len(results) + 1)
+
+
+def stop_after(checks):
+    """A stand-in for the event that Ctrl-C sets, which is set from some check on."""
+
+    class Stop:
+        def is_set(self):
+            nonlocal checks
+            checks -= 1
+            return checks < 0
+
+    return Stop()
+
+
+@pytest.mark.parametrize("solver", ["auto", "dlx", "sat"])
+def test_interrupted_again_and_again(solver):
+    puzzle = packer.Puzzle(frames=["3x5", "5x3", "4x5"], pieces="pentominoes", subset=True)
+    expected, stops = packer.count(puzzle), 0
+    while True:
+        try:
+            found = packer.count(puzzle, solver=solver, run="run", stop=stop_after(3 * stops), jobs=1 + stops % 2)
+            break
+        except packer.Interrupted:
+            stops += 1
+    assert stops > 2
+    assert (found.raw, found.distinct, found.partitions) == (expected.raw, expected.distinct, expected.partitions)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_signals_say_how_to_go_on(spawn, cli, number):
+    process = spawn(*LONG, "--run", "run")
+    wait_for(lambda: (state := stored("run")) and state["progress"]["stage"] == "combining")
+    assert stored("run")["state"] == "running"
+    second = cli(*LONG, "--run", "run")
+    assert second.status == 2
+    assert "another process" in second.err
+    process.send_signal(number)
+    out, err = process.communicate()
+    assert (process.returncode, out) == (130, "")
+    assert "same command" in err
+    before = stored("run")["progress"]["found"]
+    assert cli("resume", "run", "--time-limit", 4).status == 3
+    assert stored("run")["progress"]["found"] > before > 0
+
+
+def stop_early(cli, *command):
+    assert cli(*command[:2], "--solver", "dlx", "--json").status == 0
+    assert cli(*command, "--jobs", 1, "--time-limit", 0.05).status == 3
+
+
+def test_resuming_is_the_default(cli):
+    stop_early(cli, *SLOW)
+    (report,) = cli("status", "--json").json()["runs"]
+    assert report["state"] == "stopped"
+    done = cli(*SLOW, "--json", "--jobs", 2, "--memory", "1G")
+    assert "resuming" in done.err
+    assert done.json()["raw"] == 9356
+    assert cli("status", report["run"][:5], "--json").json()["result"] == {"raw": "9356", "distinct": "2339"}
+    assert sorted(path.name for path in Path(report["folder"]).iterdir() if path.name != "lock") == ["state.json"]
+    assert "resuming" not in cli(*SLOW).err
+
+
+def test_fresh_sets_the_old_run_aside(cli):
+    stop_early(cli, *SLOW, "--run", "run")
+    done = cli(*SLOW, "--run", "run", "--fresh", "--json")
+    assert "resuming" not in done.err
+    assert done.json()["raw"] == 9356
+    (aside,) = Path("run").glob("aside-*")
+    assert cli("resume", aside, "--json").json()["raw"] == 9356
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir() if path.name != "lock"}
+
+
+@pytest.mark.parametrize("damage", ["digit", "cut", "array", "missing", "later", "other", "strangers"])
+def test_what_is_not_this_run_is_neither_trusted_nor_touched(cli, damage):
+    stop_early(cli, *SLOW, "--run", "run")
+    state, array, command = Path("run/state.json"), next(Path("run").glob("*.npy")), [*SLOW, "--run", "run"]
+    if damage == "digit":
+        state.write_text(state.read_text().replace('"counts": [[', '"counts": [[1'))
+    elif damage == "cut":
+        state.write_bytes(state.read_bytes()[:20])
+    elif damage == "array":
+        array.write_bytes(array.read_bytes()[:-1] + b"\1")
+    elif damage == "missing":
+        array.unlink()
+    elif damage == "later":
+        state.write_text(state.read_text().replace('"format": 1', '"format": 2'))
+    elif damage == "other":
+        command[1] = "pentominoes-5x12"
+    else:
+        state.rename("run/thesis.txt")
+    before, done = contents("run"), cli(*command)
+    assert (done.status, done.out) == (2, "")
+    assert contents("run") == before
+
+
+@pytest.mark.parametrize(("name", "raw"), [("algorithm-x", 9356), ("tables", 2746512), ("combination", 34552)])
+def test_runs_of_format_1_still_resume(cli, name, raw):
+    """These were stored half done. A change that breaks them needs a migration, not new files."""
+    shutil.copytree(Path(__file__).parent / "stored" / name, "run")
+    done = cli("resume", "run", "--json")
+    assert "resuming" in done.err
+    assert done.json()["raw"] == raw
+
+
+def test_a_failing_run_leaves_the_old_output(cli, write):
+    write("s.jsonl", "old")
+    assert cli("solve", "tenyo", "--all", "--out", "s.jsonl", "--time-limit", 0.5).status == 3
+    assert Path("s.jsonl").read_text() == "old"
+
+
+def test_a_changed_partial_file_is_reported():
+    with pytest.raises(packer.Interrupted):
+        packer.solve(DOMINOES, out="s.jsonl", raw=True, run="run", stop=stop_after(25), jobs=1)
+    draft = Path("s.jsonl.partial")
+    draft.write_bytes(draft.read_bytes().replace(b"0", b"1", 1))
+    with pytest.raises(packer.InputError, match="missing or changed"):
+        packer.solve(DOMINOES, out="s.jsonl", raw=True, run="run")
+
+
+def test_a_listing_to_standard_output_starts_from_its_beginning():
+    listed = []
+    with pytest.raises(packer.Interrupted):
+        listed.extend(packer.solve("pentominoes-5x12", solver="dlx", run="run", stop=stop_after(14), jobs=1))
+    assert 0 < len(listed) < 1010
+    assert len(list(packer.solve("pentominoes-5x12", solver="dlx", run="run"))) == 1010
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_disk_that_is_full_now_and_then(monkeypatch, seed):
+    dice, failures = random.Random(seed), 0
+
+    def unreliable(function, cut):
+        def attempt(first, data):
+            if dice.random() < 0.1:
+                cut(first, data[: len(data) // 2])
+                raise OSError(errno.ENOSPC, "No space left on device")
+            function(first, data)
+
+        return attempt
+
+    monkeypatch.setattr(run, "SAVE_SECONDS", 0)
+    monkeypatch.setattr(run, "_REPORT_SECONDS", 0)
+    monkeypatch.setattr(store, "_write", unreliable(store._write, lambda path, data: path.with_suffix(".draft").write_bytes(data)))
+    monkeypatch.setattr(output.Output, "write", unreliable(output.Output.write, lambda self, data: self.file.write(data)))
+    while not Path("s.jsonl").exists():
+        try:
+            packer.solve(DOMINOES, out="s.jsonl", run="run")
+        except OSError:
+            failures += 1
+    lines = Path("s.jsonl").read_text().splitlines()
+    assert failures
+    assert len(lines) == len(set(lines)) == packer.count(DOMINOES).distinct
+
+
+@pytest.fixture
+def cluster(spawn):
+    """A scheduler on loopback, and a way to start its workers."""
+    pytest.importorskip("distributed")
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address, local = f"tcp://127.0.0.1:{port}", ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    quiet = {"program": ["-m", "dask"], "stdout": sys.stderr.fileno(), "stderr": sys.stderr.fileno()}
+    spawn("scheduler", "--port", port, *local, **quiet)
+    return address, lambda: spawn("worker", address, "--no-nanny", "--nthreads", 1, *local, **quiet)
+
+
+def test_a_cluster_that_loses_workers_and_its_coordinator(cluster, spawn, cli):
+    address, start_worker = cluster
+    workers = [start_worker(), start_worker()]
+    assert cli("count", "tenyo-six", "--scheduler", address, "--json").json()["distinct"] == 8572
+    assert packer.solve("tenyo-six", out="s.jsonl", scheduler=address) == len(set(Path("s.jsonl").read_text().splitlines())) == 8572
+
+    command = ["count", "bedlam", "--scheduler", address, "--run", "run", "--json"]
+    coordinator = spawn(*command)
+    wait_for(lambda: (state := stored("run")) and state["progress"]["found"])
+    coordinator.kill()
+    coordinator.wait()
+    before, coordinator = stored("run")["seconds"], spawn(*command)
+    workers.pop().kill()
+    wait_for(lambda: stored("run")["seconds"] > before + 1)
+    workers.pop().kill()
+    start_worker(), start_worker()
+    out, err = coordinator.communicate()
+    assert "resuming" in err
+    assert (json.loads(out)["raw"], json.loads(out)["distinct"]) == (460464, 19186)
+
+
+def test_a_scheduler_that_is_not_one(cli):
+    assert cli(*SLOW, "--scheduler", "nonsense://").status == 2
