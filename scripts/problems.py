@@ -34,7 +34,9 @@ def exported(puzzle: packer.Puzzle | str, seed: int) -> str:
 def sudoku(box: int, givens: int, seed: int) -> str:
     """Some cells of a shuffled full grid."""
     dice, side = random.Random(seed), box * box
-    rows, columns = ([band * box + n for band in dice.sample(range(box), box) for n in dice.sample(range(box), box)] for _ in "rc")
+    rows, columns = (
+        [band * box + n for band in dice.sample(range(box), box) for n in dice.sample(range(box), box)] for _ in "rc"
+    )
     cells = list(itertools.product(range(side), repeat=2))
     given = {(r, c): (rows[r] * box + rows[r] // box + columns[c]) % side for r, c in dice.sample(cells, givens)}
     options = [
@@ -49,7 +51,9 @@ def word_squares(words: int, seed: int) -> str:
     """Random words of five letters across and down a 5x5 square, whose cells are coloured items."""
     dice = random.Random(seed)
     lexicon = sorted({"".join(dice.choices("abcdef", k=5)) for _ in range(words)})
-    slots = {f"{way}{n}": [f"x{n}{k}" if way == "r" else f"x{k}{n}" for k in range(5)] for way in "rc" for n in range(5)}
+    slots = {
+        f"{way}{n}": [f"x{n}{k}" if way == "r" else f"x{k}{n}" for k in range(5)] for way in "rc" for n in range(5)
+    }
     options = [[slot, *map("{}:{}".format, cells, word)] for slot, cells in slots.items() for word in lexicon]
     return text(list(slots), [f"x{r}{c}" for r in range(5) for c in range(5)], options, seed)
 

@@ -49,7 +49,10 @@ def main(folder: Path) -> None:
         "partitions": counted.partitions,
         "piece sets with more than four packings": sorted(len(lies) for lies in ways.values() if len(lies) > CAP),
         "with at most four packings for each piece set": total(CAP),
-        "lists": [{key: getattr(each, key) for key in ("frames", "cells", "sets", "raw")} for each in packer.lists("tenyo-six")],
+        "lists": [
+            {key: getattr(each, key) for key in ("frames", "cells", "sets", "raw")}
+            for each in packer.lists("tenyo-six")
+        ],
     }
     (folder / "figures.json").write_text(json.dumps(figures, indent=1) + "\n")
     lines = "".join(json.dumps(packing.as_json()) + "\n" for packing in packings)

@@ -34,7 +34,10 @@ def packings(pieces, frames, use=(0, 99), start=frozenset()):
         if piece["frames"] is None or place in piece["frames"]
         for form in orientations(piece)
         for top, left in itertools.product(range(6), repeat=2)
-        if all((r + top, c + left) in frame and (not tint or frame[r + top, c + left][1] in ("", tint)) for (r, c), tint in form)
+        if all(
+            (r + top, c + left) in frame and (not tint or frame[r + top, c + left][1] in ("", tint))
+            for (r, c), tint in form
+        )
     }
 
     def fill(free, chosen):
@@ -61,7 +64,9 @@ def symmetries(pieces, frames, moves, start):
     forms, swaps = [orientations(piece) for piece in pieces], {}
     for move in moves:
         images = [frozenset(image(dict(form), move) for form in own) for own in forms]
-        if all(new in forms and pieces[forms.index(new)]["count"] == piece["count"] for new, piece in zip(images, pieces)):
+        if all(
+            new in forms and pieces[forms.index(new)]["count"] == piece["count"] for new, piece in zip(images, pieces)
+        ):
             swaps.setdefault(tuple(map(forms.index, images)), []).append(move)
 
     def ways(swap, source, target):
@@ -107,7 +112,9 @@ def covers(options, low, high):
     for size in range(len(options) + 1):
         for chosen in itertools.combinations(range(len(options)), size):
             entries = [entry for option in chosen for entry in options[option]]
-            items = [item for item, colour in entries if colour is None] + [item for item, colour in set(entries) if colour]
+            items = [item for item, colour in entries if colour is None] + [
+                item for item, colour in set(entries) if colour
+            ]
             if all(low[item] <= items.count(item) <= high[item] for item in low):
                 yield list(chosen)
 
@@ -131,7 +138,14 @@ def random_puzzle(seed):
     while True:
         coloured, holes = dice.random() < 0.15, dice.choice([0, 0, 0, 0.3, 1])
         texts = dice.choices(FRAMES, k=2)
-        texts = dice.choice([[dice.choice([*FRAMES, "####/####/####", "####/####/####/####"])], texts, texts[:1] * 2, texts[:1] * 2 + texts[1:]])
+        texts = dice.choice(
+            [
+                [dice.choice([*FRAMES, "####/####/####", "####/####/####/####"])],
+                texts,
+                texts[:1] * 2,
+                texts[:1] * 2 + texts[1:],
+            ]
+        )
         frames = []
         for text in texts:
             cells = carried(cells_of(text), dice.choice(MOVES)).values()
@@ -143,14 +157,21 @@ def random_puzzle(seed):
             count = dice.choice([(1, 1), (0, 1), (0, 1), (2, 2), (0, 2), (1, 3), (0, 99), (0, 99)])
             inside = {dice.randrange(len(frames))} if frames[1:] and dice.random() < 0.15 else None
             piece = {"cells": cells, "flips": flips, "rotations": rotations, "count": count, "frames": inside}
-            partners = [{**piece, "cells": dict(image(cells, move))} for move in dice.choice([MOVES[:1], MOVES[::4], MOVES])]
+            partners = [
+                {**piece, "cells": dict(image(cells, move))} for move in dice.choice([MOVES[:1], MOVES[::4], MOVES])
+            ]
             pieces += {orientations(each): each for each in partners}.values()
         if sum(map(len, frames)) > (10 if holes else 18):
             continue
         use, symmetry = dice.choice([None, None, None, (2, 4), (3, 3)]), dice.choice(["all", "all", "rotations"])
         start = frozenset()
         if dice.random() < 0.15 and not coloured and (found := packings(pieces, frames, use or (0, 99))):
-            start = frozenset(sorted(min(found, key=lambda p: sorted((n, f, sorted(c)) for n, f, c in p)), key=lambda p: (p[1], sorted(p[2])))[:1])
+            start = frozenset(
+                sorted(
+                    min(found, key=lambda p: sorted((n, f, sorted(c)) for n, f, c in p)),
+                    key=lambda p: (p[1], sorted(p[2])),
+                )[:1]
+            )
         expected = figures(pieces, frames, use or (0, 99), start, symmetry)
         if expected and (expected[0] or dice.random() < 0.05):
             return _keys(pieces, frames, use, start), symmetry, expected
@@ -171,7 +192,8 @@ def _keys(pieces, frames, use, start):
         "frames": [drawing({cell: "#?"[optional] for cell, (optional, _) in frame.items()}) for frame in frames],
         "colours": [drawing({cell: tint or "#" for cell, (_, tint) in frame.items()}) for frame in frames],
         "start": [
-            "".join(drawing(dict.fromkeys(cells, "s")) for _, own, cells in start if own == place) for place in range(len(frames))
+            "".join(drawing(dict.fromkeys(cells, "s")) for _, own, cells in start if own == place)
+            for place in range(len(frames))
         ],
         "pieces": entries,
         "use": use,

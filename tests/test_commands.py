@@ -135,12 +135,16 @@ def test_the_calendar(cli):
     assert (len(raw), sum(raw.values()), raw["r0c0 r5c3"]) == (903, 59787, 216)
 
 
-@pytest.mark.parametrize("pieces", [{"set": "trominoes", "count": "any"}, ["trominoes", {"set": "dominoes", "count": [0, 2]}]])
+@pytest.mark.parametrize(
+    "pieces", [{"set": "trominoes", "count": "any"}, ["trominoes", {"set": "dominoes", "count": [0, 2]}]]
+)
 def test_a_sweep_agrees_with_counting_one_by_one(pieces):
     puzzle = packer.Puzzle(frame="3x4", pieces=pieces)
     for remove in (2, 3):
         swept, single = (packer.batch(puzzle, remove=remove, solver=solver) for solver in ("auto", "dlx"))
-        assert [(row.removed, row.raw, row.distinct) for row in swept] == [(row.removed, row.raw, row.distinct) for row in single]
+        assert [(row.removed, row.raw, row.distinct) for row in swept] == [
+            (row.removed, row.raw, row.distinct) for row in single
+        ]
 
 
 def test_pieces_and_frames(cli):

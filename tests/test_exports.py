@@ -68,7 +68,11 @@ def test_parts_of_tenyo():
 def test_competition_lines(cli, write, case):
     cli("export", *case, "--out", "p.cnf")
     model = next(models("p.cnf", 0))
-    lines = ["c comment", "s SATISFIABLE", *(f"v {' '.join(map(str, model[n : n + 9]))}" for n in range(0, len(model), 9))]
+    lines = [
+        "c comment",
+        "s SATISFIABLE",
+        *(f"v {' '.join(map(str, model[n : n + 9]))}" for n in range(0, len(model), 9)),
+    ]
     check(cli, case, write("answer", "\r\n".join([*lines, "v 0"])))
 
 

@@ -50,7 +50,21 @@ def test_users_text_stays_text(cli, write):
 def test_colour_on_a_terminal(spawn):
     ours, theirs = os.openpty()
     colours = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "NO_COLOR": ""}
-    assert spawn("solve", "2x4", "--pieces", "dominoes,trominoes", "--gaps", "--subset", "--limit", 9, stdout=theirs, env=colours).wait() == 0
+    assert (
+        spawn(
+            "solve",
+            "2x4",
+            "--pieces",
+            "dominoes,trominoes",
+            "--gaps",
+            "--subset",
+            "--limit",
+            9,
+            stdout=theirs,
+            env=colours,
+        ).wait()
+        == 0
+    )
     assert len(set(re.findall(rb"48;2;[\d;]+", os.read(ours, 1 << 16)))) >= 3
 
 
@@ -60,7 +74,9 @@ def page():
     if not shutil.which("chromium"):
         pytest.skip("needs chromium")
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-background-networking"])
+        browser = driver.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
         page, errors = browser.new_page(viewport={"width": 375, "height": 700}), []
         page.on("pageerror", lambda error: errors.append(error))
         yield page
@@ -82,7 +98,9 @@ def test_the_gallery_in_a_browser(page):
     for number, (name, frame) in enumerate(wanted, 1):
         page.select_option("#piece", label=name)
         page.select_option("#frame", label="ABCDEF"[frame])
-        matching = sum(set(wanted[:number]) <= {(piece.name, piece.frame) for piece in each.pieces} for each in packings)
+        matching = sum(
+            set(wanted[:number]) <= {(piece.name, piece.frame) for piece in each.pieces} for each in packings
+        )
         assert f" of {matching:,} that match" in page.inner_text("#status")
         page.click("#keep")
 

@@ -27,6 +27,7 @@ import json, os, random, shutil, signal, sys, time
 import packer
 from packer.runs import run
 
+lines = lambda name, end: [len(kind(open(name).read().split(end)[:-1])) for kind in (list, set)]
 task = eval("lambda **options: " + sys.argv[1])
 expected = task(jobs=1)
 began = time.monotonic()
@@ -72,8 +73,14 @@ def stored(folder):
         ("packer.count('pentominoes-6x10', solver='dlx', **options).distinct", 2339),
         ("packer.count('5x18', pieces='one-sided pentominoes', **options).distinct", 686628),
         ("sum(row.raw for row in packer.batch('calendar', remove=2, **options))", 59787),
-        ("packer.solve('kanoodle', out='s.jsonl', **options) and [len(f(open('s.jsonl'))) for f in (list, set)]", [92755] * 2),
-        ("packer.solve('tenyo-six', out='s.txt', **options) and [len(f(open('s.txt').read().split('\\n\\n')[:-1])) for f in (list, set)]", [8572] * 2),
+        (
+            "packer.solve('kanoodle', out='s.jsonl', **options) and lines('s.jsonl', '\\n')",
+            [92755] * 2,
+        ),
+        (
+            "packer.solve('tenyo-six', out='s.txt', **options) and lines('s.txt', '\\n\\n')",
+            [8572] * 2,
+        ),
     ],
     ids=["lists", "algorithm-x", "tables", "batch", "listing", "expansion"],
 )
@@ -227,8 +234,12 @@ def test_a_disk_that_is_full_now_and_then(monkeypatch, seed):
 
     monkeypatch.setattr(run, "SAVE_SECONDS", 0)
     monkeypatch.setattr(run, "_REPORT_SECONDS", 0)
-    monkeypatch.setattr(store, "_write", unreliable(store._write, lambda path, data: path.with_suffix(".draft").write_bytes(data)))
-    monkeypatch.setattr(output.Output, "write", unreliable(output.Output.write, lambda self, data: self.file.write(data)))
+    monkeypatch.setattr(
+        store, "_write", unreliable(store._write, lambda path, data: path.with_suffix(".draft").write_bytes(data))
+    )
+    monkeypatch.setattr(
+        output.Output, "write", unreliable(output.Output.write, lambda self, data: self.file.write(data))
+    )
     while not Path("s.jsonl").exists():
         try:
             packer.solve(DOMINOES, out="s.jsonl", run="run")
@@ -246,7 +257,10 @@ def cluster(spawn):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    address, local = f"tcp://127.0.0.1:{port}", ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    address, local = (
+        f"tcp://127.0.0.1:{port}",
+        ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"],
+    )
     quiet = {"program": ["-m", "dask"], "stdout": sys.stderr.fileno(), "stderr": sys.stderr.fileno()}
     spawn("scheduler", "--port", port, *local, **quiet)
     return address, lambda: spawn("worker", address, "--no-nanny", "--nthreads", 1, *local, **quiet)
@@ -256,7 +270,11 @@ def test_a_cluster_that_loses_workers_and_its_coordinator(cluster, spawn, cli):
     address, start_worker = cluster
     workers = [start_worker(), start_worker()]
     assert cli("count", "tenyo-six", "--scheduler", address, "--json").json()["distinct"] == 8572
-    assert packer.solve("tenyo-six", out="s.jsonl", scheduler=address) == len(set(Path("s.jsonl").read_text().splitlines())) == 8572
+    assert (
+        packer.solve("tenyo-six", out="s.jsonl", scheduler=address)
+        == len(set(Path("s.jsonl").read_text().splitlines()))
+        == 8572
+    )
 
     command = ["count", "bedlam", "--scheduler", address, "--run", "run", "--json"]
     coordinator = spawn(*command)

@@ -58,7 +58,12 @@ def test_sixteen_small_grids_are_not_one_large():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [(f"{GIVEN}\n{GIVEN[1:]}", "line 2"), ("\n".join(ROWS[:8]), "ends after 8 of 9"), ("x" + GIVEN[1:], "no digit"), ("", "no grid")],
+    [
+        (f"{GIVEN}\n{GIVEN[1:]}", "line 2"),
+        ("\n".join(ROWS[:8]), "ends after 8 of 9"),
+        ("x" + GIVEN[1:], "no digit"),
+        ("", "no grid"),
+    ],
 )
 def test_refusals(cli, write, text, message):
     done = cli("sudoku", write("s.txt", text))

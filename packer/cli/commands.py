@@ -201,7 +201,9 @@ def verify(puzzle: str, file: str, as_json: bool, **given: Any) -> int:
     else:
         faults = [f"{file}, line {line}: {cause}" for line, cause in report.faults]
         totals = f"{report.invalid:,} invalid, {printing.number_of(report.duplicates, 'duplicate')}"
-        printing.text(*faults, f"{printing.number_of(report.solutions, 'solution')}: {totals}, {report.distinct:,} distinct")
+        printing.text(
+            *faults, f"{printing.number_of(report.solutions, 'solution')}: {totals}, {report.distinct:,} distinct"
+        )
     return 0 if report.ok else NO
 
 
@@ -271,7 +273,9 @@ def batch(puzzles: tuple[str, ...], as_json: bool, **given: Any) -> None:
     if as_json:
         printing.data({"rows": len(rows), "counted": len(counted), "raw": total, "file": given["out"]})
     else:
-        printing.text(f"{printing.number_of(len(rows), 'row')} in {given['out']}: {len(counted):,} counted, with {total:,} raw in all")
+        printing.text(
+            f"{printing.number_of(len(rows), 'row')} in {given['out']}: {len(counted):,} counted, {total:,} raw in all"
+        )
 
 
 @commands.command()
@@ -338,7 +342,9 @@ def status(run: str | None, as_json: bool) -> None:
             outcome = f"{progress['stage']}: {progress['found']:,} so far, {progress['fraction'] or 0:.1%} done"
         spent = duration(report.get("seconds", 0))
         rows.append((report["run"], report["state"], report.get("task", ""), report["title"], spent, outcome))
-    printing.table([("run", "state", "task", "title", "time", ""), *rows]) if rows else printing.text("There are no runs.")
+    printing.table([("run", "state", "task", "title", "time", ""), *rows]) if rows else printing.text(
+        "There are no runs."
+    )
 
 
 @commands.command()
@@ -359,4 +365,6 @@ def resume(context: click.Context, run: str, **given: Any) -> Any:
     if Path(state["command"]["folder"]).is_dir():
         os.chdir(state["command"]["folder"])
     changed = {key: value for key, value in given.items() if value is not None and value is not False}
-    return context.invoke(commands.commands[state["command"]["name"]], **{**state["command"]["parameters"], **changed, "run": folder})
+    return context.invoke(
+        commands.commands[state["command"]["name"]], **{**state["command"]["parameters"], **changed, "run": folder}
+    )

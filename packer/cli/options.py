@@ -82,7 +82,9 @@ def searching(options: dict[str, Any]) -> dict[str, Any]:
     """The keywords that make a function's run resumable, interruptible and talkative."""
     context = click.get_current_context()
     session: Session = context.obj
-    kept = {key: value for key, value in context.params.items() if key not in ("time_limit", "fresh", "run", "scheduler")}
+    kept = {
+        key: value for key, value in context.params.items() if key not in ("time_limit", "fresh", "run", "scheduler")
+    }
     command = {"name": context.command.name, "parameters": kept, "folder": os.getcwd()}
     more = {"progress": session.reporter.show, "stop": session.stop, "command": command}
     return {**options, "run": options.get("run") or True, **more}

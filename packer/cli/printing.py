@@ -35,7 +35,9 @@ def raw(block: bytes) -> None:
 
 def table(rows: Sequence[Sequence[Any]]) -> None:
     """Columns of numbers are set to the right."""
-    cells = [[f"{value:,}" if isinstance(value, int) else " ".join(str(value).split()) for value in row] for row in rows]
+    cells = [
+        [f"{value:,}" if isinstance(value, int) else " ".join(str(value).split()) for value in row] for row in rows
+    ]
     widths = [max(map(len, column)) for column in zip(*cells)]
     sides = [str.rjust if isinstance(value, int) else str.ljust for value in rows[-1]]
     text(*("  ".join(side(cell, width) for side, cell, width in zip(sides, row, widths)).rstrip() for row in cells))
@@ -51,7 +53,9 @@ def description(read: dict[str, Any]) -> list[str]:
     counts = [number_of(n, names.get(key, key[:-1])) for key, n in read.items() if isinstance(n, int)]
     grid = [f"{read['grid']} grid"] if "grid" in read else []
     lines = [" ".join(read.get("title", "").split()), ", ".join(grid + counts)]
-    lines += [f"{' and '.join(names)} have one shape, and are interchangeable" for names in read.get("interchangeable", ())]
+    lines += [
+        f"{' and '.join(names)} have one shape, and are interchangeable" for names in read.get("interchangeable", ())
+    ]
     return list(filter(None, lines))
 
 
@@ -66,7 +70,7 @@ def packings(found: Iterable[Any], letters: Any) -> None:
             text(letters.plain(packing), "")
             continue
         _clear()
-        for row in [*letters.coloured(packing), []]:
+        for row in [*letters.coloured(packing), [("", "")]]:
             line = Text.assemble(*((mark, colour and f"#222222 on {colour}") for mark, colour in row))
             console.print(line, soft_wrap=True)
 

@@ -61,7 +61,9 @@ class Reporter(logging.Handler):
 
                 columns = "{task.description}", bars.BarColumn(20), "{task.fields[text]}"
                 screen = console.Console(stderr=True)
-                self.bar = bars.Progress(*columns, console=screen, transient=True, auto_refresh=False, redirect_stdout=False)
+                self.bar = bars.Progress(
+                    *columns, console=screen, transient=True, auto_refresh=False, redirect_stdout=False
+                )
                 self.bar.add_task("", text="", total=1)
                 self.bar.start()
             fields = {"description": progress.stage, "text": ", ".join(parts)}

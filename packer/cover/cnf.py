@@ -1,5 +1,6 @@
 """An exact-cover problem as Boolean constraints."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -18,7 +19,7 @@ class Residue(NamedTuple):
 
 def residue_of(matrix: Matrix) -> Residue:
     entries, starts = list(zip(matrix.items.tolist(), matrix.marks.tolist())), matrix.starts.tolist()
-    options = [entries[first:last] for first, last in zip(starts, starts[1:])]
+    options = [entries[first:last] for first, last in itertools.pairwise(starts)]
     return Residue(options, matrix.low.tolist(), matrix.high.tolist(), matrix.repeat)
 
 
@@ -77,7 +78,9 @@ def encode(problem: Residue) -> Formula:
     high = problem.high
     for option, entries in enumerate(problem.options):
         variable = option + 1
-        for copy in range(max(1, min(high[item] // mark for item, mark in entries if mark > 0)) if problem.repeat else 1):
+        for copy in range(
+            max(1, min(high[item] // mark for item, mark in entries if mark > 0)) if problem.repeat else 1
+        ):
             if copy:
                 earlier, variable = variable, formula.fresh()
                 formula.choices[variable] = option

@@ -17,7 +17,7 @@ from packer.native.vectors import SATURATED, SPARE, add_tally, fewest, sift, tal
 from packer.native.wide import Words, bare, lowest, narrow, wide, widen, wides, width_for, word_rows, words
 
 # A row of `lanes`. HEAD is the item's first lane, whose row holds the item's SPAN of lanes, how often it may still be
-# covered (LEFT) and must be (OWED), and whether k more coverings take k different options (PLAIN). A colour has no HEAD.
+# covered (LEFT) and must be (OWED), and whether k more coverings take k different options (PLAIN). Colours have none.
 HEAD, SPAN, LEFT, OWED, PLAIN = range(5)
 # A row of `levels`: where the node's list starts in the pool, the option chosen from it, the weight still to reach.
 START, TAKEN, GOAL = range(3)

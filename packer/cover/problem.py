@@ -136,7 +136,12 @@ class ExactCover:
 
     def summary(self) -> dict[str, object]:
         primary = int(self.is_primary.sum())
-        return {"title": self.title, "primary": primary, "secondary": len(self.items) - primary, "options": self.option_count}
+        return {
+            "title": self.title,
+            "primary": primary,
+            "secondary": len(self.items) - primary,
+            "options": self.option_count,
+        }
 
     def identity(self) -> str:
         return self.matrix.fingerprint() + digest(self.origin)
@@ -181,5 +186,7 @@ def _multiplicity(item: Hashable, times: Any, allowed: bool) -> tuple[int, int]:
     ends = tuple(times) if isinstance(times, list | tuple) else (times, times)
     whole = len(ends) == 2 and all(isinstance(end, int | np.integer) for end in ends)
     if not allowed or not whole or not 0 <= ends[0] <= ends[1] <= limits.UNLIMITED // 4:
-        raise InputError(f"{item!r} cannot have the multiplicity {times!r}: give a primary item a number or (low, high)")
+        raise InputError(
+            f"{item!r} cannot have the multiplicity {times!r}: give a primary item a number or (low, high)"
+        )
     return ends[0], ends[1]

@@ -60,7 +60,7 @@ def search_for(matrix: Matrix, plan: Plan, solver: str, batch: int = 0, enough: 
 
 
 def count_covers(matrix: Matrix, run: Run) -> int:
-    """A search that outlasts its first slice is split into independent problems, if it can be: their counts multiply."""
+    """A search that outlasts its first slice is split into independent problems, if it can be. Counts multiply."""
     solver = run.options.solver
     search = search_for(matrix, run.remember("plan", lambda: make_plan(matrix, run.control)), solver)
     stage = run.stage("counting", [search])

@@ -4,7 +4,7 @@ Each item keeps its options in a fixed list. Hiding an option clears its flag an
 a trail of hidden options undoes that. An item's score is its number of children, plus IDLE if it is not owed.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 

@@ -35,7 +35,9 @@ def _transpose(starts: Any, columns: Any, values: Any, ends: Any, rows: Any, mov
             bare(rows)[place], bare(moved)[place] = row, bare(values)[entry]
 
 
-def transposed(starts: np.ndarray, columns: np.ndarray, values: np.ndarray, count: int) -> tuple[np.ndarray, ...]:
+def transposed(
+    starts: np.ndarray, columns: np.ndarray, values: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The starts, rows and values of each of `count` columns, rows rising."""
     ends = offsets(np.bincount(columns, minlength=count))
     rows, moved = np.empty(len(columns), np.int32), np.empty(len(columns), np.int32)

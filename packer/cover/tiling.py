@@ -42,7 +42,9 @@ class Tiling:
         return np.bincount(self.matrix.items, minlength=len(self.matrix.low))
 
     def hopeless(self) -> bool:
-        return bool(((self.options_of == 0) & (self.matrix.low > 0)).any() or (self.matrix.low > self.matrix.high).any())
+        return bool(
+            ((self.options_of == 0) & (self.matrix.low > 0)).any() or (self.matrix.low > self.matrix.high).any()
+        )
 
     def select(self, options: np.ndarray) -> "Tiling":
         gains = None if self.gains is None else self.gains[options]

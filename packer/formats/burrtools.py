@@ -42,7 +42,9 @@ def read_burrtools(path: Path, problem: int | None, changes: dict[str, Any]) -> 
 def _keys(root: ElementTree.Element, number: int | None) -> dict[str, Any]:
     for grid in root.findall("gridType"):
         if (kind := grid.attrib["type"]) != "0":
-            raise InputError(f"this puzzle is on BurrTools' grid of {_GRIDS.get(kind, f'type {kind}')}; only cubes are read")
+            raise InputError(
+                f"this puzzle is on BurrTools' grid of {_GRIDS.get(kind, f'type {kind}')}; only cubes are read"
+            )
     shapes, problems = dict(enumerate(root.findall("shapes/voxel"))), root.findall("problems/problem")
     if not 1 <= (number or 1) <= len(problems) or number == 0:
         raise InputError(f"there is no problem {1 if number is None else number}: the file has {len(problems)}, from 1")
@@ -60,9 +62,11 @@ def _keys(root: ElementTree.Element, number: int | None) -> dict[str, Any]:
         name = f"S{index + 1} {shapes[index].get('name', '')}".strip()[:100]
         pieces.append({"name": name, "shape": shape.replace("?", "#"), "colours": tints, "count": count})
         used |= set(tints)
-    pairs = [[chr(_FIRST_LETTER + int(pair.attrib[key])) for key in ("piece", "result")] for pair in problem.iter("pair")]
+    pairs = [
+        [chr(_FIRST_LETTER + int(pair.attrib[key])) for key in ("piece", "result")] for pair in problem.iter("pair")
+    ]
     matches = {own: "".join(b for a, b in pairs if a == own and b in used) for own in sorted(used) if own.isalpha()}
-    keys = {"grid": "cube", "frame": frame, "colours": colours, "pieces": pieces, "matches": matches}
+    keys: dict[str, Any] = {"grid": "cube", "frame": frame, "colours": colours, "pieces": pieces, "matches": matches}
     if "maxHoles" in problem.attrib and any(piece["count"][0] < piece["count"][1] for piece in pieces):
         keys["max_gaps"] = int(problem.attrib["maxHoles"])
     return keys
@@ -77,6 +81,9 @@ def _drawings(voxel: ElementTree.Element) -> tuple[str, str]:
         raise InputError(f"a shape of {x}x{y}x{z} has {len(cells)} cells")
     marks = "".join({"#": "#", "+": "?", "_": "."}[mark] for mark, _ in cells)
     tints = "".join(chr(_FIRST_LETTER + int(n) - 1) if int(n or 0) and mark != "_" else "." for mark, n in cells)
-    layers = [[[text[at : at + x] for at in range(k * x * y, (k + 1) * x * y, x)] for k in range(z)] for text in (marks, tints)]
+    layers = [
+        [[text[at : at + x] for at in range(k * x * y, (k + 1) * x * y, x)] for k in range(z)]
+        for text in (marks, tints)
+    ]
     shape, colours = ("|".join("/".join(rows) for rows in each) for each in layers)
     return shape, colours

@@ -48,7 +48,11 @@ def parse_dlx(text: str) -> ExactCover:
         seen: set[str] = set()
         for name in names:
             if name in seen or "|" in name or ":" in name:
-                cause = "is listed twice" if name in seen else "cannot be an item: names hold no `:`, and one `|` stands alone"
+                cause = (
+                    "is listed twice"
+                    if name in seen
+                    else "cannot be an item: names hold no `:`, and one `|` stands alone"
+                )
                 raise InputError(f"{name!r} {cause}", int(numbers[0]))
             seen.add(name)
     try:
@@ -69,9 +73,12 @@ def dlx_lines(matrix: Matrix, names: Sequence[str], primary: Sequence[bool]) -> 
         elif high:
             second.append(name)
     yield " ".join([*first, *(["|", *second] if second else [])])
-    words = [names[item] + (f":{-mark}" if mark < 0 else "") for item, mark in zip(matrix.items.tolist(), matrix.marks.tolist())]
+    words = [
+        names[item] + (f":{-mark}" if mark < 0 else "")
+        for item, mark in zip(matrix.items.tolist(), matrix.marks.tolist())
+    ]
     starts = matrix.starts.tolist()
-    yield from (" ".join(words[start:end]) for start, end in zip(starts, starts[1:]))
+    yield from (" ".join(words[start:end]) for start, end in itertools.pairwise(starts))
 
 
 def _chosen_once(matrix: Matrix) -> bool:

@@ -65,7 +65,9 @@ def read_shape(text: object, grid: Grid) -> Drawing:
         cause = f"{odd[0]!r} is mixed with {other!r}: draw cells with one mark, or give every cell a sub-frame's letter"
         raise InputError(cause, max(drawing.line_of({odd[0], odd[0].replace("#", "1")}), drawing.line_of({other, "1"})))
     if "?" in drawing.marks:
-        raise InputError("`?` belongs to no sub-frame: it can be used in an undivided frame only", drawing.line_of({"?"}))
+        raise InputError(
+            "`?` belongs to no sub-frame: it can be used in an undivided frame only", drawing.line_of({"?"})
+        )
     return drawing
 
 
@@ -175,7 +177,7 @@ def _sized(text: str, grid: Grid) -> Drawing:
     limits.require(math.prod(sides) // (2 if figure else 1), limits.CELLS, "cells")
     limits.require(max(sides), limits.SIDE, "cells along one side")
     if grid in (HEX, TRIANGLE):
-        spots = _slanted(figure[1].lower() if figure else "", *sides[:2], grid)
+        spots = _slanted(figure[1].lower() if figure else "", sides[0], sides[1], grid)
     else:
         spots = np.argwhere(np.ones([*sides, 1][:3], bool))
     limits.require(len(spots), limits.CELLS, "cells")
@@ -193,7 +195,9 @@ def _slanted(figure: str, height: int, length: int, grid: Grid) -> np.ndarray:
         ends = [(-bulge, 2 * (length - 1 + extra) + bulge) for bulge in bulges]
     else:
         ends = [(row + extra, row + 2 * (length - 1 + extra)) for row in range(height)]
-    return np.array([(row, at, 0) for row, (first, last) in enumerate(ends) for at in range(first, last + 1, 2 - extra)])
+    return np.array(
+        [(row, at, 0) for row, (first, last) in enumerate(ends) for at in range(first, last + 1, 2 - extra)]
+    )
 
 
 def read_overlay(text: object, base: Drawing, grid: Grid) -> list[str]:

@@ -181,7 +181,7 @@ def _rename(found: list[tuple[Piece, PieceSet | None]]) -> list[Piece]:
     for piece, family in found:
         forms[piece.name].add(min(piece.images))
         drawn.update([] if family else [piece.name])
-    pieces, shapes = [], {}
+    pieces, shapes = [], dict[str, tuple[Shape, ...]]()
     for piece, family in found:
         if family and len(forms[piece.name]) > 1 and (family.size != 5 or piece.name in drawn):
             entry = dataclasses.replace(piece.entries[0], name=_with_size(piece.name, family.size))

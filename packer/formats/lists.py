@@ -16,7 +16,7 @@ from packer.formats.words import split_words
 MANIFEST = "manifest.json"
 FORMAT = 1
 EMPTY_SET = "-"
-_SEPARATORS = str.maketrans(dict.fromkeys(",;[](){}\"", " "))
+_SEPARATORS = str.maketrans(dict.fromkeys(',;[](){}"', " "))
 
 
 def word_for(name: str) -> str:

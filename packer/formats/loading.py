@@ -15,7 +15,10 @@ from packer.formats.puzzle import Puzzle, parse_puzzle
 from packer.formats.sudoku import parse_sudokus
 from packer.geometry.sets import piece_set
 
-_PARSERS = {**dict.fromkeys((".dlx", ".xc", ".xcc", ".mcc"), parse_dlx), **dict.fromkeys((".csv", ".tsv"), parse_matrix)}
+_PARSERS = {
+    **dict.fromkeys((".dlx", ".xc", ".xcc", ".mcc"), parse_dlx),
+    **dict.fromkeys((".csv", ".tsv"), parse_matrix),
+}
 SUFFIXES = (".toml", ".xmpuzzle", ".npy", *_PARSERS)
 CHANGES = ("problem", "pieces", "subset", "gaps", "flips", "rotations", "grid")  # those that commands offer
 Problem = Puzzle | ExactCover

@@ -21,14 +21,16 @@ def read_npy(path: Path) -> ExactCover:
 
 def parse_matrix(text: str) -> ExactCover:
     """Only the ones are kept, row by row."""
-    options, columns = [], 0
+    options, columns = list[list[int]](), 0
     for number, line in enumerate(text.split("\n"), 1):
         line = line.replace('"', "")
         if not line.strip(" \t,;") or line.lstrip().startswith("#") or line.startswith("sep="):
             continue
         row = re.sub(r"(?<=\d)\.0*(?:e\+?0+)?(?!\d)", "", line.strip(" \t,;")) if "." in line else line.strip(" \t,;")
         if not re.fullmatch(r"[01]*+|[01](?:(?: *+[,;\t] *+| ++)[01])*+", row) or re.match(r" *[,;]", line):
-            odd = next((field for field in re.split(r" *[,;\t] *| +", line.strip(" ")) if field not in ("0", "1")), line)
+            odd = next(
+                (field for field in re.split(r" *[,;\t] *| +", line.strip(" ")) if field not in ("0", "1")), line
+            )
             what = repr(odd[:20]) if odd else "an empty field"
             raise InputError(f"a matrix holds only 0 and 1, with no header, and this line has {what}", number)
         digits = row.translate(dict.fromkeys(map(ord, " \t,;")))

@@ -112,7 +112,9 @@ def _drawings(texts: list[Any], grid: Grid, apart: bool) -> list[Drawing]:
         with near(text):
             drawings.append(read_shape(text, grid))
             if apart and (letters := set(drawings[-1].marks) - {"#", "?"}):
-                raise InputError("each of `frames` is one sub-frame: draw it with one mark", drawings[-1].line_of(letters))
+                raise InputError(
+                    "each of `frames` is one sub-frame: draw it with one mark", drawings[-1].line_of(letters)
+                )
         limits.require(sum(len(drawing.marks) for drawing in drawings), limits.CELLS, "cells")
     return drawings
 
@@ -152,7 +154,9 @@ def _recognise(
     """The pieces that a sub-frame's letters show. A letter may stand for several that do not touch."""
 
     def candidates(cells: np.ndarray) -> list[int]:
-        return [n for n, piece in enumerate(pieces) if piece.count_in(index)[1] and piece.lies_on(frame, cells, fits, grid)]
+        return [
+            n for n, piece in enumerate(pieces) if piece.count_in(index)[1] and piece.lies_on(frame, cells, fits, grid)
+        ]
 
     placed = []
     for letter in sorted(set(letters.tolist()) - {""}):

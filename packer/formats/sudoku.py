@@ -24,7 +24,9 @@ def _rules(side: int) -> tuple[Matrix, list[str]]:
     items = np.column_stack([row * side + column, *(part * side + digit for part in (row, column, box))])
     items = (items + side * side * np.arange(4)).ravel().astype(np.int32)
     once = np.ones(4 * side * side, np.int64)
-    names = [f"{kind}{a + 1}-{b + 1}" for kind in ("cell", "row", "column", "box") for a in range(side) for b in range(side)]
+    names = [
+        f"{kind}{a + 1}-{b + 1}" for kind in ("cell", "row", "column", "box") for a in range(side) for b in range(side)
+    ]
     return Matrix(np.arange(0, len(items) + 1, 4), items, np.ones(len(items), np.int32), once, once), names
 
 
@@ -64,7 +66,9 @@ def _grid(cells: list[str], line: int) -> Sudoku:
     elif side == 16 and "0" in used and "G" not in used and "." in cells:
         symbols = "0123456789ABCDEF"
     elif side == 16 and "G" not in used and 0 < cells.count("0") <= 16:
-        raise InputError("0 could be a digit or a blank here: write the blanks as dots, or the digits as 1-9 and A-G", line)
+        raise InputError(
+            "0 could be a digit or a blank here: write the blanks as dots, or the digits as 1-9 and A-G", line
+        )
     for cell in cells:
         if cell not in [*symbols, *"._*0"]:
             raise InputError(f"{cell!r} is no digit of a {side}x{side} sudoku: those are {symbols}, and . or 0", line)
@@ -99,7 +103,9 @@ def parse_sudokus(text: str) -> Iterator[Sudoku]:
             rows = []
             yield _grid(cells, number)
         elif len(cells) not in (4, 9, 16) or (rows and len(cells) != len(rows[0][1])):
-            raise InputError(f"this line has {len(cells)} cells: a row has 4, 9 or 16, and a grid 16, 81 or 256", number)
+            raise InputError(
+                f"this line has {len(cells)} cells: a row has 4, 9 or 16, and a grid 16, 81 or 256", number
+            )
         else:
             rows.append((number, cells))
             if len(rows) == len(cells) and (len(cells) < 16 or _large(rows)):

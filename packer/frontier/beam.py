@@ -71,7 +71,9 @@ def _offspring(sweep: Sweep, rules: Rules, old: Members, first: int, fitting: An
 
 
 @kernel
-def _settle(sweep: Sweep, rules: Rules, old: Members, pairs: Any, promise: Any, ways: Any, slots: Any, new: Members) -> int:
+def _settle(
+    sweep: Sweep, rules: Rules, old: Members, pairs: Any, promise: Any, ways: Any, slots: Any, new: Members
+) -> int:
     """Make members of (member, option) pairs, joining equal ones; returns their number."""
     one, keys = widen(1, sweep.like), wides(rules.keys, rules.bounds.single)
     windows, used, count = wides(new.windows, one), wides(new.keys, keys), 0
@@ -131,7 +133,7 @@ class Population:
         values = np.concatenate([self.cell_worth * snugness, self.hardness, [0]])
         worth = np.add.reduceat(values[self.matrix.items], self.matrix.starts[:-1])
         rules = Rules(self.keys, self.bounds, worth + (0 if sample else random.normal(0, 0.05, len(worth))), snugness)
-        members, history, log_scale, unused = self._members(1), [], 0.0, []
+        members, history, log_scale, unused = self._members(1), list[Any](), 0.0, []
         while len(members.places):
             control.check()
             left = 1 - members.places[0] / cells

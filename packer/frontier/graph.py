@@ -10,8 +10,10 @@ import numpy as np
 from packer.cover.matrix import digest
 from packer.cover.sums import transposed
 from packer.cover.tiling import Tiling
+from packer.frontier.residues import moduli, rebuild
 from packer.native.compile import kernel
 from packer.native.wide import bare
+from packer.runs.units import Control
 
 
 @kernel
@@ -43,7 +45,7 @@ def _steps(starts: Any, targets: Any, places: Any, cut: int, before: Any, behind
 
 @dataclass(frozen=True)
 class Graph:
-    """Node n has the edges starts[n]..starts[n+1]-1, each with a lower node as its target. The last node is the root."""
+    """Node n has the edges starts[n]..starts[n+1]-1, each to a lower node. The last node is the root."""
 
     tiling: Tiling
     starts: np.ndarray
@@ -68,12 +70,8 @@ class Graph:
     def gains(self) -> np.ndarray:
         return np.ones(len(self.tiling.matrix), np.int64) if self.tiling.gains is None else self.tiling.gains
 
-    @property
-    def forwards(self) -> tuple[np.ndarray, ...]:
-        return self.starts, self.targets, self.options
-
     @cached_property
-    def backwards(self) -> tuple[np.ndarray, ...]:
+    def backwards(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The starts, sources and options of the edges into each node."""
         return transposed(self.starts, self.targets, self.options, len(self.places))
 
@@ -105,6 +103,15 @@ class Graph:
         widest = np.ones(self.tiling.cells + 1, np.int64)
         np.maximum.at(widest, self.places, np.diff(self.starts))
         return int(np.log2(widest).sum() + math.log2(self.gains.max())) + 2
+
+    def paths(self, control: Control) -> int:
+        """Exactly, with their gains. The sums of residues stay below 2 ** 53, where floats are exact."""
+        divisors = moduli(self.bits, (1 << 52) // (int(np.diff(self.starts).max()) * int(self.gains.max()) + 1))
+        residues = []
+        for divisor in divisors:
+            control.check()
+            residues.append(int(self.completions(self.gains, divisor)[self.root]))
+        return rebuild(residues, divisors)
 
     def fingerprint(self) -> str:
         return digest(np.array([len(self.places), len(self.targets)]), self.places) + self.tiling.matrix.fingerprint()

@@ -146,7 +146,7 @@ def _merge(problem: Problem, side: Side, tables: Any, node: int, heap: Heap, spa
 
 @inline
 def _store(problem: Problem, side: Side, tables: Any, node: int, heap: Heap, size: int, room: Any, at: Any) -> bool:
-    """Copy the heap into the memory of the node's band, if there is room. `room` has each band's next and last address."""
+    """Copy the heap into the memory of the node's band, if it fits. `room` has each band's next and last address."""
     like = wide(side.banned)
     band = side.first_band + min(abs(bare(problem.places)[node] - problem.cut) * BANDS // (side.extent + 1), BANDS - 1)
     table, length = bare(room)[2 * band], 16 + 8 * size * (len(side.banned) + 1)

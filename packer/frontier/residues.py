@@ -1,4 +1,4 @@
-"""Counts of any size from kernels that count in one word: count modulo several numbers, and put the residues together."""
+"""Counts of any size from kernels that count in one word: count modulo several numbers, and join the residues."""
 
 import math
 from collections.abc import Sequence

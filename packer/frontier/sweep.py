@@ -52,7 +52,7 @@ def sweep_of(tiling: Tiling, widest: int = 4, rim: bool = False) -> Sweep | None
     np.add.at(forms.ravel(), owners * width + (reach >> 6), np.uint64(1) << (reach & 63).astype(np.uint64))
     forms[: len(matrix), -1] |= (np.arange(len(matrix)) - firsts[places]).astype(np.uint64) << np.uint64(shift % 64)
     limited = matrix.high[-1] < tiling.gaps.sum() or not tiling.gaps.any()
-    nothing = np.zeros(0, np.int64)
-    regions = (_regions(tiling, shift, width) if limited else None) or (nothing, np.zeros((0, 0, 0), np.uint64), nothing)
+    regions = _regions(tiling, shift, width) if limited else None
+    distances, links, waste = regions or (np.zeros(0, np.int64), np.zeros((0, 0, 0), np.uint64), np.zeros(0, np.int64))
     gaps = tiling.gaps.astype(np.int64) * limited
-    return Sweep(forms, firsts, gaps, int(matrix.high[-1]), shift, *regions, words(0, width))
+    return Sweep(forms, firsts, gaps, int(matrix.high[-1]), shift, distances, links, waste, words(0, width))

@@ -17,18 +17,18 @@ from packer.native.wide import words
 from packer.runs.units import Control, Step, Unit
 
 _OUT_ROWS = 1 << 18
-_NEAR_BANDS = 2  # the others are shared by too many nodes to be made again
+_REFILLS = 25  # how often the whole search may fill the memory anew; past that, splitting it is cheaper
 
 
 class TooLarge(Exception):
-    """The tables that many nodes share, or that one needs, do not fit in the memory."""
+    """The tables fit so badly that most of the work would be to make them again."""
 
 
 @dataclass
 class _Shelf:
     """The tables in memory. Dropping some makes a new shelf, so a thread that still reads the old one is safe."""
 
-    addresses: tuple[np.ndarray, np.ndarray]
+    addresses: tuple[np.ndarray, ...]
     chunks: list[list[np.ndarray]]  # for each band
 
     def held(self) -> int:
@@ -47,7 +47,9 @@ def best_cut(graph: Graph, counters: Counters, exact: bool) -> tuple[int, float]
     """The cut with the least work, and about that work. A table is taken to be as long as its node has paths."""
     cells = graph.tiling.cells
     most = _most_keys(counters) / (1 + len(counters.fields) ** 0.5)
-    before, behind = (1 / (1 / paths + 1 / most) for paths in (graph.arrivals(), graph.completions(graph.gains * 0 + 1)))
+    before, behind = (
+        1 / (1 / paths + 1 / most) for paths in (graph.arrivals(), graph.completions(graph.gains * 0 + 1))
+    )
     forth = np.cumsum(np.bincount(graph.places, before * np.diff(graph.starts), cells + 1))
     back = np.bincount(graph.places, behind * np.diff(graph.backwards[0]), cells + 1)[::-1].cumsum()[::-1]
     work = 4 * (forth[:-1] + back[1:])
@@ -75,14 +77,17 @@ class TableSearch:
         joints = np.flatnonzero((graph.places[:-1] >= cut) & (earliest < cut))
         whole = words(counters.key(dict(enumerate(low.tolist()))), self.width)
         bounds = counters.bounds(low, high)
-        self.problem = Problem(graph.places, keys, graph.gains, joints, bounds, whole, cut, _most_keys(counters), modulus, mode)
+        self.problem = Problem(
+            graph.places, keys, graph.gains, joints, bounds, whole, cut, _most_keys(counters), modulus, mode
+        )
         early, late = (counters.key({n: 1 for n, before in sides.items() if before == side}) for side in (True, False))
         needed = counters.key({n: 1 for n in sides if low[n]})
         due_behind, due_before = self._dues(counters)
         steps_before, steps_behind = graph.steps(cut) if sides else np.zeros((2, 0), np.int32)
         early_key, late_key, owed_behind = (words(key, self.width) for key in (early, late, late & needed))
+        ahead, end = (graph.starts, graph.targets, graph.options), tiling.cells
         self.sides = (
-            Side(*graph.forwards, due_behind, early_key, owed_behind, steps_behind, tiling.cells + 1, 0, tiling.cells - cut),
+            Side(*ahead, due_behind, early_key, owed_behind, steps_behind, end + 1, 0, end - cut),
             Side(*graph.backwards, due_before, late_key, early_key, steps_before, cut, BANDS, cut),
         )
         self.__setstate__({})
@@ -108,6 +113,7 @@ class TableSearch:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._lock, self._scratch = threading.Lock(), Scratch()
+        self._dropped = self._joined = 0  # bytes, and nodes
         self._end = np.array([1, 1, *[0] * self.width, 1])  # the table of either end: no pieces, in one way
         self._shelf = _Shelf(tuple(np.zeros((2, len(self.graph.places)), np.int64)), [[] for _ in range(2 * BANDS)])
         self._shelf.addresses[0][0] = self._shelf.addresses[1][self.graph.root] = self._end.ctypes.data
@@ -116,19 +122,23 @@ class TableSearch:
         return self.graph.fingerprint()
 
     def _allot(self, band: int, length: int) -> tuple[_Shelf, np.ndarray]:
-        """More memory for a band. When all is taken, the bands nearest the cut go: they are largest and least shared."""
+        """More memory for a band. When all is taken, those nearest the cut go: they are largest and least shared."""
         with self._lock:
             shelf = self._shelf
             size = max(length, min(max(shelf.held() // 8, 1 << 16), self.memory // 128, 1 << 26))
             if shelf.held() + size > self.memory:
                 shelf = _Shelf((shelf.addresses[0].copy(), shelf.addresses[1].copy()), [*map(list, shelf.chunks)])
-                bands = [side.first_band + near for near in range(_NEAR_BANDS) for side in self.sides]
-                while shelf.held() + size > self.memory * 0.75:
-                    if not bands:
-                        raise TooLarge
+                bands = [side.first_band + near for near in range(BANDS) for side in self.sides]
+                while bands and shelf.held() + size > self.memory * 0.75:
                     self._drop(shelf, bands.pop(0))
+                self._dropped += self._shelf.held() - shelf.held()
+                allowed = self.memory * (2 + _REFILLS * self._joined / len(self.problem.joints))
+                if size > self.memory * 0.75 or self._dropped > allowed:
+                    raise TooLarge
                 self._shelf = shelf
-            shelf.chunks[band].append(np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), np.uint8))  # unlike malloc, this gives the memory back
+            shelf.chunks[band].append(
+                np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), np.uint8)
+            )  # unlike malloc, this gives the memory back
             return shelf, shelf.chunks[band][-1]
 
     def _drop(self, shelf: _Shelf, band: int) -> None:
@@ -161,10 +171,14 @@ class TableSearch:
         total = len(self.problem.joints)
         ((_, first, stop, _),) = unit or [[0, 0, total, total]]
         at = np.zeros(8, np.int64)
-        at[joins.NEXT], at[joins.STOP], at[joins.BUDGET] = first, stop, budget * (4 if self.problem.mode == joins.LISTS else 1)
+        at[joins.NEXT], at[joins.STOP], at[joins.BUDGET] = (
+            first,
+            stop,
+            budget * (4 if self.problem.mode == joins.LISTS else 1),
+        )
         held = self._scratch.held = self._scratch.held or {"heaps": self._heaps(256), "shelf": 0}
         stack = np.empty(2 * self.graph.tiling.cells + 4, np.int64)
-        found, tables, drops, status = 0, [], 0, joins.PAUSED
+        found, tables, status = 0, [], joins.PAUSED
 
         def flush() -> None:
             nonlocal found
@@ -179,19 +193,16 @@ class TableSearch:
             shelf = self._shelf
             if held["shelf"] is not shelf.addresses:
                 held.update(shelf=shelf.addresses, room=np.zeros((2 * BANDS, 2), np.int64))
-            node = at[joins.NEXT]
-            status = joins.join_nodes(self.problem, self.sides, shelf.addresses, held["room"], stack, *held["heaps"], at)
-            drops *= node == at[joins.NEXT]
+            status = joins.join_nodes(
+                self.problem, self.sides, shelf.addresses, held["room"], stack, *held["heaps"], at
+            )
             if status == joins.OVERFLOW:
                 raise OverflowError
             if status == joins.MORE_ROOM:
                 newer, chunk = self._allot(int(at[joins.BAND]), int(at[joins.WANTED]))
                 if newer is not shelf:
                     held.update(shelf=newer.addresses, room=np.zeros((2 * BANDS, 2), np.int64))
-                    drops += 1
                 held["room"][at[joins.BAND]] = chunk.ctypes.data, chunk.ctypes.data + chunk.nbytes
-                if drops > 3:
-                    raise TooLarge
             elif status == joins.PAUSED:
                 # A node is never left half done, and a slice that finished none would hide a lack of memory.
                 if not at[joins.ROW] and at[joins.NEXT] > first:
@@ -203,6 +214,7 @@ class TableSearch:
                 if status == joins.MORE_SCRATCH:
                     held["heaps"] = self._heaps(int(at[joins.WANTED]))
         flush()
+        self._joined += int(at[joins.NEXT]) - first
         rest = [[[0, int(at[joins.NEXT]), stop, total]]] if at[joins.NEXT] < stop else []
         return Step([found], rest, np.concatenate(tables) if tables else None)
 

@@ -28,7 +28,11 @@ def placed(model: Model, placement: Placement, name: str | None = None) -> Place
 
 def record(model: Model, piece: Placed) -> dict[str, Any]:
     """A piece as it stands in JSON."""
-    return {"name": piece.name, "cells": list(map(list, piece.cells)), **({"frame": piece.frame} if model.apart else {})}
+    return {
+        "name": piece.name,
+        "cells": list(map(list, piece.cells)),
+        **({"frame": piece.frame} if model.apart else {}),
+    }
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,7 +68,11 @@ def names_of(model: Model, placements: Iterable[Placement]) -> list[str]:
         chosen = 0
         if len(entries) > 1:
             ranks = {
-                n: (used.get((piece, n), 0) >= entry.count[1], used.get((piece, n), 0) >= entry.count[0], len(entry.frames or model.frames))
+                n: (
+                    used.get((piece, n), 0) >= entry.count[1],
+                    used.get((piece, n), 0) >= entry.count[0],
+                    len(entry.frames or model.frames),
+                )
                 for n, entry in enumerate(entries)
                 if entry.frames is None or frame in entry.frames
             }

@@ -17,12 +17,13 @@ from numba.extending import overload, register_jitable
 from packer.errors import notes
 
 # Without the runtime, passing an array costs no reference count; in exchange a kernel cannot allocate.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_INLINED = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+_OPTIONS: Any = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED: Any = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+_CONFIG: Any = numba.config
 
 
 def _instruction_set() -> str:
-    features = numba.config.CPU_FEATURES
+    features = _CONFIG.CPU_FEATURES
     if features is None:
         features = codegen.get_host_cpu_features()
     return next((name for name in ("avx512f", "avx2") if f"+{name}" in features.split(",")), "scalar")
@@ -35,7 +36,7 @@ VECTORS = os.environ.get("PACKER_VECTORS") or _instruction_set()
 @functools.cache
 def _shared_sources() -> bytes:
     files = sorted(Path(__file__).parent.glob("*.py"))
-    return f"{numba.__version__} {VECTORS} {numba.config.CPU_NAME}".encode() + b"".join(map(Path.read_bytes, files))
+    return f"{numba.__version__} {VECTORS} {_CONFIG.CPU_NAME}".encode() + b"".join(map(Path.read_bytes, files))
 
 
 @functools.cache
@@ -56,11 +57,11 @@ def kernel(function: Callable[..., Any], source: str | None = None) -> Any:
     if folder is None:
         notes.info("the cache folder cannot be written, so every run compiles first; PACKER_CACHE names another")
         return compiled
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    theirs, _CONFIG.CACHE_DIR = _CONFIG.CACHE_DIR, str(folder)
     try:
         compiled.enable_caching()
     finally:
-        numba.config.CACHE_DIR = theirs
+        _CONFIG.CACHE_DIR = theirs
     unguarded, load = compiled.compile, compiled._cache.load_overload
 
     def announced(*key: Any) -> Any:

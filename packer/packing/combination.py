@@ -86,7 +86,7 @@ def _fixed_classes(lists: Lists, turn: Turn, run: Run) -> int:
     leads = np.min(along, axis=0) == along[0]
     row_periods = len(powers) // (np.array(along) == along[0]).sum(axis=0)
     exactly: dict[int, np.ndarray] = {}
-    options, members, orbits = [], [], []
+    options, members, orbits = [], [], list[np.ndarray]()
     for period in (n for n in range(1, len(powers) + 1) if len(powers) % n == 0):
         exactly[period] = lists.fixed(powers[period - 1]) - sum(v for n, v in exactly.items() if period % n == 0)
         rows = np.flatnonzero(leads & (exactly[period] > 0))

@@ -47,7 +47,9 @@ def count_packings(model: Model, symmetry: str, run: Run) -> Figures:
         layout = prepare(model, symmetry, run)
     except Impossible as proof:
         return Figures(0, 0, 0 if divided else None, str(proof))
-    partitions, raw, distinct = count_combined(Lists(layout, run), run) if divided else (None, *_count_whole(layout, run))
+    partitions, raw, distinct = (
+        count_combined(Lists(layout, run), run) if divided else (None, *_count_whole(layout, run))
+    )
     return Figures(raw, distinct, partitions, None if raw else obstacles.by_weights(layout, run.control))
 
 

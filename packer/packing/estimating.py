@@ -98,7 +98,9 @@ def estimate_packings(layout: Layout, run: Run) -> Samples:
     population = population_of(layout)
     if not population:
         tiling = layout.whole
-        return estimate_covers(by_algorithm_x(tiling, binding_counters(tiling), run.control).for_algorithm_x().matrix, run)
+        return estimate_covers(
+            by_algorithm_x(tiling, binding_counters(tiling), run.control).for_algorithm_x().matrix, run
+        )
     samples = Samples([], *_counting_work(layout, run))
     return _collect(samples, run, lambda: _passes(population, samples, run))
 
@@ -132,7 +134,9 @@ def _passes(population: Population, samples: Samples, run: Run) -> Iterator[list
     def passes(size: int, rate: float = 0.0) -> list[float]:
         nonlocal turn
         turn += 1
-        randoms = [np.random.default_rng([run.options.seed, turn, job]) for job in range(2 if rate else max(run.jobs, 2))]
+        randoms = [
+            np.random.default_rng([run.options.seed, turn, job]) for job in range(2 if rate else max(run.jobs, 2))
+        ]
         outcomes = run.map(lambda random: population.run(size, _SNUGNESS, random, True, run.control), randoms)
         for outcome in outcomes:
             population.learn(outcome.lateness, rate / 2)

@@ -74,9 +74,7 @@ class Expansion:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._forms, self._shelf = Forms(self.layout), functools.lru_cache(_PAGES)(self._new_shelf)
-        self._walks = [
-            walk and Least(walk, walk.order, maps) for walk, maps in zip(self.walks, self.maps)
-        ]
+        self._walks = [walk and Least(walk, walk.order, maps) for walk, maps in zip(self.walks, self.maps)]
 
     def fingerprint(self) -> str:
         return self.inner.fingerprint() + "".join(walk.fingerprint() if walk else "x" for walk in self.walks)

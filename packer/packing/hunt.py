@@ -2,18 +2,19 @@
 
 import itertools
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from packer.cover import solvers
 from packer.errors import InputError
 from packer.frontier.beam import Outcome, Population
 from packer.frontier.sweep import sweep_of
 from packer.packing.canonical import Forms
 from packer.packing.layout import Layout
-from packer.packing.methods import binding_counters, by_algorithm_x
+from packer.packing.methods import Method, binding_counters, by_algorithm_x
 from packer.runs.options import Progress
 from packer.runs.run import Run
+from packer.runs.stage import Stage
 
 _WIDEST = 8
 _SNUGNESS = 1.0
@@ -51,7 +52,7 @@ class Hunt:
         population = population_of(self.layout)
         if beam_only and not population and self.layout.whole.cells and not self.layout.whole.hopeless():
             raise InputError("--solver beam cannot do this puzzle: the frame is too wide for it")
-        state = run.remember("beam", lambda: {"passes": 0, "hardness": None})
+        state: dict[str, Any] = run.remember("beam", lambda: {"passes": 0, "hardness": None})
         stage = None
         for turn in itertools.count(state["passes"]):
             if population:
@@ -62,23 +63,30 @@ class Hunt:
                 if beam_only and not any(outcome.whole for outcome in outcomes):
                     continue
             if stage is None:
-                tiling = self.layout.whole
-                plan = run.remember("method", lambda: by_algorithm_x(tiling, binding_counters(tiling), run.control).plan)  # noqa: B023
-                tiling = tiling.loose() if plan.get("loose") else tiling
-                stage = run.stage("searching", [solvers.algorithm_x(tiling.matrix, plan, 64)])
-                origin = np.append(tiling.origin, -1)
+                stage, origin = self._exhaustive()
             for _, rows in stage.outputs(ordered=True, slices=run.jobs * (1 + turn) if population else None):
                 yield origin[rows].tolist()
             if not stage.units:
                 break
         self.exhausted = True
 
-    def _passes(self, population: Population, state: dict, turn: int) -> list[Outcome]:
+    def _exhaustive(self) -> tuple[Stage, np.ndarray]:
+        """Algorithm X on all sub-frames at once, and the placement of each of its options."""
+        run, tiling = self.run, self.layout.whole
+        counters = binding_counters(tiling)
+        method = Method(
+            tiling, counters, run.remember("method", lambda: by_algorithm_x(tiling, counters, run.control).plan)
+        )
+        return run.stage("searching", [method.algorithm_x(64)]), np.append(method.for_algorithm_x().origin, -1)
+
+    def _passes(self, population: Population, state: dict[str, Any], turn: int) -> list[Outcome]:
         """One pass on each thread. The population grows slowly, as learning what is hard helps more than size does."""
         run = self.run
         if state["hardness"]:
             population.hardness = np.array(state["hardness"])
-        size = min(int(50 * (1 + turn / 2) ** 1.2), run.memory // (run.jobs * 200 * (self.layout.whole.cells + 100)) + 1)
+        size = min(
+            int(50 * (1 + turn / 2) ** 1.2), run.memory // (run.jobs * 200 * (self.layout.whole.cells + 100)) + 1
+        )
         run.status = lambda: Progress(f"beam pass {turn + 1}", len(self.found), None, None)
         randoms = [np.random.default_rng([run.options.seed, turn, job]) for job in range(run.jobs)]
         outcomes = run.map(lambda random: population.run(size, _SNUGNESS, random, False, run.control), randoms)

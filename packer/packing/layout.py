@@ -31,7 +31,9 @@ class Layout:
     @cached_property
     def _cell_maps(self) -> list[np.ndarray]:
         identity = self.symmetry.turns[0]
-        return [self.symmetry.moves(identity, self.board_of(frame).number, frame)[0].cells for frame in sorted(self.kind_of)]
+        return [
+            self.symmetry.moves(identity, self.board_of(frame).number, frame)[0].cells for frame in sorted(self.kind_of)
+        ]
 
     @cached_property
     def pieces(self) -> np.ndarray:
@@ -46,13 +48,15 @@ class Layout:
 
     @cached_property
     def whole(self) -> Tiling:
-        """All sub-frames as one tiling, whose options are the placements. A limit in one sub-frame is a counter more."""
+        """All sub-frames as one tiling, whose options are the placements. A limit in one is a counter more."""
         tilings = [self.board_of(frame).tiling for frame in sorted(self.kind_of)]
         if len(tilings) == 1:
             return tilings[0]
         model, cells = self.model, offsets([tiling.cells for tiling in tilings])
         lows, highs = (np.append(np.ones(cells[-1], np.int64), ends) for ends in counter_bounds(model))
-        limited = [n for n, piece in enumerate(model.pieces) if any(len(entry.frames or ()) == 1 for entry in piece.entries)]
+        limited = [
+            n for n, piece in enumerate(model.pieces) if any(len(entry.frames or ()) == 1 for entry in piece.entries)
+        ]
         gap = len(lows) + len(limited) * len(tilings)
         options, items = [], []
         for frame, tiling in enumerate(tilings):

@@ -67,9 +67,13 @@ def _search(layout: Layout, run: Run, limit: int | None, quick: bool = False) ->
     stored = run.recall("shelves") or [None] * len(layout.boards)
     chooser = Chooser("dlx" if run.options.solver == "dlx" else "auto", "walk", run.memory, run.control)
     methods = lists.methods if lists.methods and not any(stored) else []
-    methods = methods or [chooser.choose(board.tiling, lists.counters, plan) for board, plan in zip(layout.boards, stored)]
+    methods = methods or [
+        chooser.choose(board.tiling, lists.counters, plan) for board, plan in zip(layout.boards, stored)
+    ]
     run.keep("shelves", [method.plan for method in methods])
-    return Expansion(lists, inner, [method.graph and WalkSearch(method.graph, lists.counters) for method in methods], batch)
+    return Expansion(
+        lists, inner, [WalkSearch(method.graph, lists.counters) if method.graph else None for method in methods], batch
+    )
 
 
 def _whole(layout: Layout, run: Run, limit: int | None, batch: int) -> Search | None:

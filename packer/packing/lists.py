@@ -30,7 +30,7 @@ class Lists:
     """All rows of all lists are the options of `matrix`. Its items are the counters, an unused gap, and the lists."""
 
     def __init__(self, layout: Layout, run: Run, classes: bool = True, quick: bool = False) -> None:
-        """`classes`: also count the symmetric packings, which `fixed` needs. `quick`: raise NotQuick before long work."""
+        """`classes`: count symmetric packings too, for `fixed`. `quick`: raise NotQuick before long work."""
         self.layout, symmetry = layout, layout.symmetry
         uses = [len(frames) for frames in layout.kinds]
         low, high = counter_bounds(layout.model)
@@ -53,7 +53,9 @@ class Lists:
                     own.append(len(tilings))
                     tilings.append(board.tiling.fixed_by(items, options))
                 self._fixing[number, kind] = own
-        tally = Tally(run, run.options.solver if run.options.solver in ("dlx", "frontier") else "auto", self.counters, quick)
+        tally = Tally(
+            run, run.options.solver if run.options.solver in ("dlx", "frontier") else "auto", self.counters, quick
+        )
         self._tables = [PieceList(*read_table(each)) for each in run.remember("lists", lambda: tally.of(tilings))]
         self.lists = self._tables[: len(uses)]
         self.firsts = np.cumsum([0, *(len(each.keys) for each in self.lists)])
@@ -61,7 +63,9 @@ class Lists:
 
     @cached_property
     def keys(self) -> np.ndarray:
-        tags = word_rows([self.counters.key({self.first_list + kind: 1}) for kind in range(len(self.lists))], self.counters.width)
+        tags = word_rows(
+            [self.counters.key({self.first_list + kind: 1}) for kind in range(len(self.lists))], self.counters.width
+        )
         return np.concatenate([each.keys | tag for each, tag in zip(self.lists, tags)])
 
     @cached_property

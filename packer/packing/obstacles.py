@@ -48,7 +48,9 @@ def by_area(model: Model) -> str | None:
     if most < needed:
         return f"the pieces cover {pieces} cells, but the frame has {needed:,}{left}; --gaps lets cells stay empty"
     sizes = np.unique(model.sizes).tolist()
-    sums = _reachable([([n], int(low[model.sizes == n].sum()), int(high[model.sizes == n].sum())) for n in sizes], cells)
+    sums = _reachable(
+        [([n], int(low[model.sizes == n].sum()), int(high[model.sizes == n].sum())) for n in sizes], cells
+    )
     if not sums >> needed:
         shown = ", ".join(map(str, sizes))
         return f"no choice of pieces of {shown} cells covers the frame's {cells:,}{left}; --gaps lets cells stay empty"
@@ -114,6 +116,8 @@ def by_weights(layout: Layout, control: Control) -> str | None:
     # Every cell is covered once, so the number of options follows from the counts of the pieces and the gap.
     counted = np.r_[layout.whole.cells : layout.whole.cells + len(layout.model.pieces), -1]
     fewest = max(int(matrix.low[counted].sum()), -(-layout.whole.cells // int(layout.model.sizes.max(initial=1))))
-    if weights.refutes(matrix, weights.fit(matrix, control), fewest, min(int(matrix.high[counted].sum()), matrix.depth)):
+    if weights.refutes(
+        matrix, weights.fit(matrix, control), fewest, min(int(matrix.high[counted].sum()), matrix.depth)
+    ):
         return "the cells and pieces can be given weights such that any choice of placements weighs less than they do"
     return None

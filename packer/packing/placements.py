@@ -7,10 +7,10 @@ import numpy as np
 
 from packer import limits
 from packer.cover.matrix import Matrix, offsets
+from packer.cover.tiling import Tiling
 from packer.geometry.model import Model, SubFrame
 from packer.geometry.shapes import TAGS, components, decode, find, moved, neighbours, settle
 from packer.packing.symmetry import Move
-from packer.cover.tiling import Tiling
 from packer.runs.units import Control
 
 
@@ -51,8 +51,8 @@ class Board:
         rows.append(np.column_stack([optional, np.full(len(optional), cells + pieces + 1)]))
         items = np.concatenate([block.ravel() for block in rows]).astype(np.int32)
         sizes = np.repeat([block.shape[1] for block in rows], [len(block) for block in rows])
-        bounds = (np.append(np.ones(cells, np.int64), ends) for ends in (low, high))
-        matrix = Matrix(offsets(sizes), items, np.ones(len(items), np.int32), *bounds)
+        lows, highs = (np.append(np.ones(cells, np.int64), ends) for ends in (low, high))
+        matrix = Matrix(offsets(sizes), items, np.ones(len(items), np.int32), lows, highs)
         fitting = matrix.fitting()
         matrix = matrix.select(fitting[np.argsort(items[matrix.starts[fitting]], kind="stable")])
         whole = all(piece.connected for piece in model.pieces)
@@ -84,7 +84,9 @@ class Board:
 
     def cells_of(self, placement: int) -> np.ndarray:
         """In the sub-frame's numbering."""
-        items = self.tiling.matrix.items[self.tiling.matrix.starts[placement] : self.tiling.matrix.starts[placement + 1]]
+        items = self.tiling.matrix.items[
+            self.tiling.matrix.starts[placement] : self.tiling.matrix.starts[placement + 1]
+        ]
         return self.order[items[items < self.tiling.cells]]
 
     def items_after(self, move: Move, target: "Board | None" = None) -> np.ndarray:

@@ -32,13 +32,19 @@ class Removals:
             raise InputError("an exact-cover problem has no cells to remove")
         self.model, self.remove, self.symmetry, self.run = model, remove, symmetry, run
         cells = [(number, cell) for number, frame in enumerate(model.frames) for cell in frame.open.tolist()]
-        self.cells = sorted(cells, key=lambda cell: (cell[0] * model.apart, model.frames[cell[0]].spots[cell[1]].tolist()))
+        self.cells = sorted(
+            cells, key=lambda cell: (cell[0] * model.apart, model.frames[cell[0]].spots[cell[1]].tolist())
+        )
         if remove >= len(cells):
             raise InputError(f"cannot remove {remove} of {len(cells)} cells")
-        limits.require(min(math.comb(len(cells), min(remove, len(cells) - remove, 64)), 10**18), MOST_ROWS, "rows or more")
+        limits.require(
+            min(math.comb(len(cells), min(remove, len(cells) - remove, 64)), 10**18), MOST_ROWS, "rows or more"
+        )
         self.raw: dict[Cells, int] | None = None
         frame = model.frames[0]
-        self.at_once = not (model.frames[1:] or frame.optional.any() or len(cells) > _MOST_CELLS) and run.options.solver == "auto"
+        self.at_once = (
+            not (model.frames[1:] or frame.optional.any() or len(cells) > _MOST_CELLS) and run.options.solver == "auto"
+        )
 
     def __len__(self) -> int:
         return math.comb(len(self.cells), self.remove)
@@ -48,8 +54,14 @@ class Removals:
 
     def name(self, cells: Cells) -> str:
         model = self.model
-        spots = ((model.frames[frame], model.frames[frame].spots[cell, : model.grid.dimensions].tolist()) for frame, cell in cells)
-        return " ".join((f"{frame.name}:" if model.apart else "") + "".join(map("{}{}".format, "rcl", spot)) for frame, spot in spots)
+        spots = (
+            (model.frames[frame], model.frames[frame].spots[cell, : model.grid.dimensions].tolist())
+            for frame, cell in cells
+        )
+        return " ".join(
+            (f"{frame.name}:" if model.apart else "") + "".join(map("{}{}".format, "rcl", spot))
+            for frame, spot in spots
+        )
 
     def without(self, cells: Cells) -> Model:
         frames = []
@@ -64,7 +76,9 @@ class Removals:
         return self._with(frames=tuple(frames))
 
     def _with(self, **changes: object) -> Model:
-        return Model(**{**{field.name: getattr(self.model, field.name) for field in dataclasses.fields(Model)}, **changes})
+        return Model(
+            **{**{field.name: getattr(self.model, field.name) for field in dataclasses.fields(Model)}, **changes}
+        )
 
     def figures(self, cells: Cells) -> Figures:
         if self.at_once:

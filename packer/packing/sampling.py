@@ -122,7 +122,9 @@ class _ByTables:
                     continue
                 for other in [whole - key - own] if problem.mode == joins.EXACT else behind:
                     total = key + own + other
-                    if other in behind and not (key + own & other & single or total + bias & guard or ~(total + floor) & must):
+                    if other in behind and not (
+                        key + own & other & single or total + bias & guard or ~(total + floor) & must
+                    ):
                         pairs[source, option, key, other] = ways * behind[other]
         return pairs
 
@@ -152,7 +154,9 @@ class _ByTables:
 
 def _drawer(tiling: Tiling, run: Run, dice: random.Random) -> Draw | None:
     """Its draws are placements."""
-    method = Chooser(run.options.solver, "count", run.memory, run.control, patience=40 * 10**9).choose(tiling, None, None)
+    method = Chooser(run.options.solver, "count", run.memory, run.control, patience=40 * 10**9).choose(
+        tiling, None, None
+    )
     draw: Draw | None
     if method.hopeless:
         return None

@@ -1,5 +1,6 @@
 """Counting the packings of some tilings, in all or for each piece set, exactly and within the memory allowed."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -17,6 +18,7 @@ from packer.runs.options import Progress
 from packer.runs.run import Run
 from packer.runs.units import Control, Search, Step, Unit
 
+Outcome = tuple[list[Any], list[Any]]  # the results so far, and the units that are left
 _MOST_SIDES = 12
 _SMALL = 1e9  # nanoseconds
 
@@ -41,7 +43,7 @@ class _PieceSets:
 
 
 class Tally:
-    """With `counters`, each result is a table: sorted keys, each followed by its count's residues. Else it is a count."""
+    """With `counters`, each result is a table: sorted keys, each with its count's residues. Else it is a count."""
 
     def __init__(self, run: Run, solver: str, counters: Counters | None = None, quick: bool = False) -> None:
         self.run, self.solver, self.counters = run, solver, counters
@@ -49,119 +51,124 @@ class Tally:
         self.methods: list[Method] = []
 
     def of(self, tilings: Sequence[Tiling]) -> list[Any]:
-        stored = self.run.recall("methods") or [None] * len(tilings)
-        self.run.status = lambda: Progress("building the graph of frontiers", 0, None, None)
-        self.methods = self.run.map(lambda n: self.chooser.choose(tilings[n], self.counters, stored[n]), range(len(tilings)))
-        self.run.keep("methods", [old or method.plan for old, method in zip(stored, self.methods)])
-        results = [self._at_once(method) for method in self.methods]
-        rest = [n for n, result in enumerate(results) if result is None]
+        run, numbers = self.run, range(len(tilings))
+        stored = run.recall("methods") or [None] * len(tilings)
+        run.status = lambda: Progress("building the graph of frontiers", 0, None, None)
+        self.methods = methods = run.map(lambda n: self.chooser.choose(tilings[n], self.counters, stored[n]), numbers)
+        run.keep("methods", [old or method.plan for old, method in zip(stored, methods)])
+        results = {n: found for n in numbers if (found := self._at_once(methods[n])) is not None}
+        # With less memory, a resumed run may have lost a graph; its stages must then not be taken for the old ones.
+        name = "".join("g" if method.graph else "x" for method in methods)
         # Small tables are made side by side. A large one needs all the memory, and keeps all threads busy by itself.
-        small = [n for n in rest if self.methods[n].plan.get("work", 0) < _SMALL]
-        name = "".join("g" if self.methods[n].graph else "x" for n in rest)
-        found = self._try(f"together {name}", lambda: self._search([self.methods[n] for n in small], 0, {}), small[1:])
-        for n in rest:
-            alone = functools.partial(self._exact, self.methods[n])
-            results[n] = found[small.index(n)] if found and n in small else self.run.remember(f"alone {n} {name}", alone)
-        return results
+        small = [n for n in numbers if n not in results and methods[n].plan.get("work", 0) < _SMALL]
+        if small[1:]:
+            found, left = self._in_one_word(f"together {name}", lambda: self._search([methods[n] for n in small]))
+            results.update(() if left else zip(small, found))
+        for n in (n for n in numbers if n not in results):
+            results[n] = run.remember(f"alone {n} {name}", functools.partial(self._exact, methods[n]))
+        return [results[n] for n in numbers]
 
     def _at_once(self, method: Method) -> Any:
-        graph = method.graph
         if method.hopeless or not method.tiling.cells:
             count = int(not method.hopeless)
-            return self._table(np.array([[0] * self.counters.width + [1]], np.uint64)[:count]) if self.counters else count
-        if graph and not self.counters and not method.counters.fields:
-            # The sums stay below 2 ** 53, where floats are exact.
-            divisors = moduli(graph.bits, (1 << 52) // (int(np.diff(graph.starts).max()) * int(graph.gains.max()) + 1))
-            residues = []
-            for divisor in divisors:
-                self.run.control.check()
-                residues.append(int(graph.completions(graph.gains, divisor)[graph.root]))
-            return rebuild(residues, divisors)
+            return _table(np.array([[0] * self.counters.width + [1]], np.uint64)[:count]) if self.counters else count
+        if method.graph and not self.counters and not method.counters.fields:
+            return method.graph.paths(self.run.control)
         return None
 
-    def _table(self, table: np.ndarray, divisors: Sequence[int] = ()) -> dict[str, Any]:
-        return {"table": table, "moduli": list(divisors)}
+    def _in_one_word(self, name: str, attempt: Callable[[], Outcome]) -> Outcome:
+        """If a count overflows, all is left to do. The run remembers that too."""
 
-    def _try(
-        self, name: str, attempt: Callable[[], Any], worth: object = True, failures: Any = (OverflowError, TooLarge)
-    ) -> Any:
-        """The attempt's result, or None if it fails. The run remembers either."""
-
-        def guarded() -> Any:
+        def guarded() -> Outcome:
             try:
                 return attempt()
-            except failures:
-                return None
+            except OverflowError:
+                return [], [[0, []]]
 
-        return self.run.remember(name, guarded) if worth else None
+        return self.run.remember(name, guarded)
 
     def _exact(self, method: Method) -> Any:
-        result = self._try("in one word", lambda: self._within_memory(method, 0), failures=OverflowError)
-        if result is not None:
-            return result
+        found, left = self._in_one_word("in one word", lambda: ([self._within_memory(method, 0)], []))
+        if not left:
+            return found[0]
         assert method.graph
         divisors = moduli(method.graph.bits, 1 << 31)
-        parts = [
-            self.run.remember(f"modulo {divisor}", functools.partial(self._within_memory, method, divisor))
-            for divisor in divisors
-        ]
+        parts = [self.run.remember(f"modulo {n}", functools.partial(self._within_memory, method, n)) for n in divisors]
         if not self.counters:
             return rebuild(parts, divisors)
         tables = [part["table"] for part in parts]
-        return self._table(np.column_stack([tables[0][:, :-1], *(table[:, -1] for table in tables)]), divisors)
+        return _table(np.column_stack([tables[0][:, :-1], *(table[:, -1] for table in tables)]), divisors)
 
     def _within_memory(self, method: Method, modulus: int) -> Any:
-        """Where the tables do not fit, one piece after another is put on either side of the cut, in turn."""
-        try:
-            return self._split(method, modulus, {}, [0])
-        except TooLarge:
-            if self.solver == "frontier":
-                raise InputError("--solver frontier cannot do this puzzle within the memory allowed") from None
+        if not self.run.under_way("plan"):
+            self._too_few = 0
+            with contextlib.suppress(TooLarge):
+                return self._split(method, modulus, {}, [[0, []]])
+        if self.solver == "frontier":
+            raise InputError("--solver frontier cannot do this puzzle within the memory allowed")
         notes.info("the tables do not fit in the memory allowed; using Algorithm X")
         plan = self.run.remember("plan", lambda: by_algorithm_x(method.tiling, method.counters, self.run.control).plan)
-        return self._search([Method(method.tiling, method.counters, plan)], modulus, {})[0]
+        return self._search([Method(method.tiling, method.counters, plan)], modulus)[0][0]
 
-    def _split(self, method: Method, modulus: int, sides: dict[int, bool], too_few: list[int]) -> Any:
-        """`too_few` holds the number of pieces with sides below which the tables were found not to fit."""
-        attempt = functools.partial(self._search, [method], modulus, sides)
-        begun = any(self.run.under_way(side) for side in ("before", "behind"))
-        worth = not begun and (len(sides) >= too_few[0] or self.run.under_way("whole"))
-        if found := self._try("whole", attempt, worth, TooLarge):
-            return found[0]
-        too_few[0] = max(too_few[0], len(sides) + 1)
+    def _split(self, method: Method, modulus: int, sides: dict[int, bool], units: list[Any]) -> Any:
+        """When the tables stop fitting, the units left are done twice: with one more piece on each side of the cut."""
+        run, parts = self.run, list[Any]()
+        if run.under_way("whole") or (len(sides) >= self._too_few and not run.under_way("before")):
+            parts, units = run.remember("whole", lambda: self._search([method], modulus, sides, units))
+        if not units:
+            return parts[0]
+        self._too_few = max(self._too_few, len(sides) + 1)
         counts = method.tiling.options_of[method.tiling.cells :]
         singles = [n for n, (_, bits) in method.counters.fields.items() if bits == 1 and n < len(counts) and counts[n]]
         free = sorted(set(singles) - set(sides), key=lambda piece: (-counts[piece], piece))
         if not free or len(sides) >= _MOST_SIDES:
             raise TooLarge
-        parts = [
-            self.run.remember(name, functools.partial(self._split, method, modulus, {**sides, free[0]: before}, too_few))
-            for name, before in (("before", True), ("behind", False))
-        ]
-        return self._table(merge([part["table"] for part in parts], modulus)) if self.counters else sum(parts)
+        for name, before in (("before", True), ("behind", False)):
+            half = functools.partial(self._split, method, modulus, {**sides, free[0]: before}, units)
+            parts = [*parts, run.remember(name, half)]
+        return _table(merge([part["table"] for part in parts], modulus)) if self.counters else sum(parts)
 
-    def _search(self, methods: list[Method], modulus: int, sides: dict[int, bool]) -> list[Any]:
+    def _search(
+        self,
+        methods: list[Method],
+        modulus: int = 0,
+        sides: dict[int, bool] | None = None,
+        units: list[Any] | None = None,
+    ) -> Outcome:
         graphs = [method.graph for method in methods if method.graph]
         # While tables are being dropped, other threads still hold the old ones.
         memory = max(self.run.memory - sum(graph.nbytes for graph in graphs), 1 << 19) * 3 // 5 // max(len(graphs), 1)
 
         def search(method: Method) -> Search:
             if method.graph:
-                lists = bool(self.counters)
-                return TableSearch(method.graph, method.counters, method.plan["cut"], lists, modulus, sides, memory)
+                cut, lists = method.plan["cut"], bool(self.counters)
+                return TableSearch(method.graph, method.counters, cut, lists, modulus, sides or {}, memory)
             if self.counters:
                 return _PieceSets(method)
             if self.solver in ("sat", "exact-cover"):
                 return solvers.search_for(method.for_algorithm_x().matrix, method.plan, self.solver)
             return method.algorithm_x()
 
-        searches = self.run.map(search, methods)
+        name = ("listing piece sets" if self.counters else "counting") + f", part {_part(sides)}" * bool(sides)
+        stage, join = (
+            self.run.stage(name, self.run.map(search, methods), units),
+            functools.partial(merge, modulus=modulus),
+        )
+        with contextlib.suppress(TooLarge):
+            stage.gather(join)
         if not self.counters:
-            return [counts[0] for counts in self.run.stage("counting", searches).total()]
-        join = functools.partial(merge, modulus=modulus)
+            return [counts[0] for counts in stage.counts], stage.units
         nothing = np.zeros((0, self.counters.width + 1), np.uint64)
-        heaps = self.run.gather("listing piece sets", searches, join)
-        return self.run.map(lambda heap: self._table(join([nothing, *heap])), heaps)
+        return self.run.map(lambda heap: _table(join([nothing, *heap])), stage.arrays), stage.units
+
+
+def _part(sides: dict[int, bool] | None) -> str:
+    behind = "".join("0" if before else "1" for before in (sides or {}).values())
+    return f"{int(behind or '0', 2) + 1} of {1 << len(behind)}"
+
+
+def _table(table: np.ndarray, divisors: Sequence[int] = ()) -> dict[str, Any]:
+    return {"table": table, "moduli": list(divisors)}
 
 
 def read_table(result: dict[str, Any]) -> tuple[np.ndarray, np.ndarray]:

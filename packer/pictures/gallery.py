@@ -20,7 +20,9 @@ def page(packings: Sequence[Packing]) -> str:
     plan, numbers = Plan(model), dict[tuple[Placement, str], int]()
     rows = np.zeros((len(packings), max(len(packing.placements) for packing in packings)), "<u4")
     for row, packing in zip(rows, packings):
-        pieces = zip(zip(packing.placements, names_of(model, packing.placements)), plan.colouring.of(packing.placements))
+        pieces = zip(
+            zip(packing.placements, names_of(model, packing.placements)), plan.colouring.of(packing.placements)
+        )
         row[: len(packing.placements)] = [numbers.setdefault(key, len(numbers) + 1) << 4 | tint for key, tint in pieces]
     size = next(size for size in (2, 3, 4) if len(numbers) < 1 << 8 * size - 4)
     data = {

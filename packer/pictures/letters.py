@@ -29,7 +29,11 @@ class Letters:
         shapes = [spots.max(axis=0) + 1 for spots in (drawings if model.apart else [np.concatenate(drawings)])]
         lefts = np.cumsum([0, *((columns + 1) * layers for _, columns, layers in shapes)])
         self.height, self.width = int(max(rows for rows, _, _ in shapes)), int(lefts[-1]) - 1
-        row = [mark for _, columns, layers in shapes for mark in ([" " if model.grid is HEX else "."] * columns + ["|"]) * layers]
+        row = [
+            mark
+            for _, columns, layers in shapes
+            for mark in ([" " if model.grid is HEX else "."] * columns + ["|"]) * layers
+        ]
         self.blank = row[:-1] * self.height
         self.places: list[list[int]] = []
         for number, spots in enumerate(drawings):
@@ -85,7 +89,10 @@ class Letters:
 
     def coloured(self, packing: Packing) -> list[list[tuple[str, str]]]:
         """Rows of (text, background colour or ""). A cell is two characters wide, or one on a slanted grid."""
-        fills = [(label, PALETTE[colour]) for label, colour in zip(self.labels(packing), self.colouring.of(packing.placements))]
+        fills = [
+            (label, PALETTE[colour])
+            for label, colour in zip(self.labels(packing), self.colouring.of(packing.placements))
+        ]
         rows = self._filled(packing, fills, [(".", EMPTY) if mark == GAP else (" ", "") for mark in self.blank])
         size = max([2 if self.model.grid in (SQUARE, CUBE) else 1, *(len(label) for label, _ in fills)])
         lines: list[list[tuple[str, str]]] = []

@@ -64,7 +64,9 @@ def outline(polygons: Iterable[Loop]) -> tuple[Loop, ...]:
             loop.append(point)
             point = onward[point].pop()
         turns = zip(loop[-1:] + loop, loop, loop[1:] + loop[:1])
-        loops.append(tuple(b for a, b, c in turns if abs((b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])) > 0.01))
+        loops.append(
+            tuple(b for a, b, c in turns if abs((b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])) > 0.01)
+        )
     return tuple(filter(None, loops))
 
 
@@ -132,7 +134,11 @@ def _isometric(packing: Packing, colours: list[int]) -> tuple[list[Patch], float
         for row, column, layer in model.frames[frame].spots[list(cells)].tolist():
             cubes[row - shift, column + shift, layer] = PALETTE[colour]
     faces = [
-        ([((column + b - row - a) * _ROOT3 / 2, (row + a + column + b) / 2 - layer - c) for a, b, c in corners], colour, light)
+        (
+            [((column + b - row - a) * _ROOT3 / 2, (row + a + column + b) / 2 - layer - c) for a, b, c in corners],
+            colour,
+            light,
+        )
         for (row, column, layer), colour in sorted(cubes.items(), key=lambda cube: sum(cube[0]))
         for step, corners, light in _FACES
         if (row + step[0], column + step[1], layer + step[2]) not in cubes
@@ -152,7 +158,7 @@ def sheet(packings: Sequence[Packing], captions: Sequence[str] = ()) -> Scene:
     pictures = []
     for packing in packings:
         plan = plans[id(packing.model)] = plans.get(id(packing.model)) or Plan(packing.model)
-        solid, width, height = ([], -1.0, 0.0)
+        solid, width, height = list[Patch](), -1.0, 0.0
         if packing.model.grid is CUBE:
             solid, width, height = _isometric(packing, plan.colouring.of(packing.placements))
         parts = [((0.0, 0.0), solid), ((width + 1, max(height - plan.height, 0) / 2), plan.patches(packing))]

@@ -34,7 +34,7 @@ class Output:
                 self._check(self.path)
                 self.path.replace(self.draft)
             self._check(self.draft)
-            self.file = open(self.draft, "ab")  # noqa: SIM115
+            self.file = open(self.draft, "ab")
         except BaseException:
             self._unlock()
             raise

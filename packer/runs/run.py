@@ -11,8 +11,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-import numpy as np
-
 from packer.errors import InputError, Stopped, notes
 from packer.runs.options import Options, Progress
 from packer.runs.stage import Stage
@@ -190,9 +188,9 @@ class Run:
             self.control.check()
         return [each.result() for each in started]
 
-    def stage(self, name: str, searches: Sequence[Search]) -> Stage:
-        """The searches that go side by side under this name, from where they stopped."""
-        state = self.recall(name) or Stage.fresh(len(searches))
+    def stage(self, name: str, searches: Sequence[Search], units: list[Any] | None = None) -> Stage:
+        """The searches that go side by side under this name: from where they stopped, or else `units` of them."""
+        state = self.recall(name) or Stage.fresh(len(searches), units)
         if self.store:
             prints = [search.fingerprint() for search in searches]
             if state.setdefault("prints", prints) != prints:
@@ -202,19 +200,6 @@ class Run:
         stage = Stage(name, state, searches, self.cluster if self.options.scheduler else self.threads, self.control)
         self.status = stage.progress
         return stage
-
-    def gather(
-        self, name: str, searches: Sequence[Search], merge: Callable[[list[np.ndarray]], np.ndarray]
-    ) -> list[list[np.ndarray]]:
-        """The arrays that each search gives. They are merged now and then, to bound the memory and the store."""
-        stage = self.stage(name, searches)
-        heaps = stage.state.setdefault("arrays", [[] for _ in searches])
-        for search, array in stage.outputs():
-            heap = heaps[search]
-            heap.append(array)
-            if sum(each.nbytes for each in heap) > 3 * heap[0].nbytes + (1 << 25):
-                heap[:] = [merge(heap)]
-        return heaps
 
     def outputs(self, name: str, search: Search) -> Iterator[Any]:
         """What a search gives, in an order that depends only on the number of jobs."""

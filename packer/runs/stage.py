@@ -1,10 +1,13 @@
 """Keeping all workers busy with the units of some searches, and adding up what comes back."""
 
+import copy
 import itertools
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 from typing import Any
+
+import numpy as np
 
 from packer.runs.options import Progress
 from packer.runs.units import SLICE, Control, Search, Step, remaining, split
@@ -23,12 +26,14 @@ class Stage:
     ) -> None:
         self.name, self.state, self.searches, self.workers, self.control = name, state, searches, workers, control
         self.counts: list[list[int]] = state["counts"]
+        self.arrays: list[list[np.ndarray]] = state["arrays"]
         self.units: list[list[Any]] = state["units"]
         self._began, self._left = time.monotonic(), self._remaining()
 
     @staticmethod
-    def fresh(searches: int) -> dict[str, Any]:
-        return {"counts": [[0] for _ in range(searches)], "units": [[number, []] for number in range(searches)]}
+    def fresh(searches: int, units: list[Any] | None) -> dict[str, Any]:
+        units = copy.deepcopy(units) or [[number, []] for number in range(searches)]
+        return {"counts": [[0] for _ in range(searches)], "arrays": [[] for _ in range(searches)], "units": units}
 
     def _remaining(self) -> float:
         return sum(remaining(unit) for _, unit in self.units) / max(len(self.searches), 1)
@@ -75,6 +80,14 @@ class Stage:
         for _ in self.outputs():
             pass
         return self.counts
+
+    def gather(self, merge: Callable[[list[np.ndarray]], np.ndarray]) -> None:
+        """Finish searches whose outputs are arrays. They are merged now and then, to bound the memory and the store."""
+        for search, array in self.outputs():
+            heap = self.arrays[search]
+            heap.append(array)
+            if sum(each.nbytes for each in heap) > 3 * heap[0].nbytes + (1 << 25):
+                heap[:] = [merge(heap)]
 
     def outputs(self, ordered: bool = False, slices: int | None = None) -> Iterator[tuple[int, Any]]:
         """Work until no unit is left, or for so many slices, giving each output with the number of its search."""

@@ -59,7 +59,9 @@ class Store:
         self.folder.mkdir(parents=True, exist_ok=True)
         strangers = [path.name for path in self.folder.iterdir() if not _is_ours(path)]
         if strangers and not self.exists():
-            raise InputError(f"this folder holds {strangers[0]!r} and no run: name a new or empty one", file=self.folder)
+            raise InputError(
+                f"this folder holds {strangers[0]!r} and no run: name a new or empty one", file=self.folder
+            )
         try:
             self._lock.acquire(timeout=0.1)  # `status` holds it for an instant
         except filelock.Timeout:

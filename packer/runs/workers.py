@@ -44,7 +44,9 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise InputError('--scheduler needs dask.distributed: install this project\'s extra, ".[cluster]"') from None
+            raise InputError(
+                '--scheduler needs dask.distributed: install this project\'s extra, ".[cluster]"'
+            ) from None
         try:
             self.client = distributed.Client(address, set_as_default=False, timeout=10)
         except (OSError, ValueError, TypeError) as error:

@@ -62,8 +62,10 @@ def batch(
         contents = [[name, "" if isinstance(each, str) else each.identity()] for name, each in zip(names, problems)]
         return {"task": "batch", "remove": remove, "symmetry": symmetry, "solver": settings.solver, "puzzles": contents}
 
-    with Run(dataclasses.replace(settings, time_limit=None), task, " ".join(names[:3]) + " ..." * bool(names[3:])) as run:
-        done = run.remember("rows", lambda: [[] for _ in sources])
+    with Run(
+        dataclasses.replace(settings, time_limit=None), task, " ".join(names[:3]) + " ..." * bool(names[3:])
+    ) as run:
+        done: list[list[Any]] = run.remember("rows", lambda: [[] for _ in sources])
         counter = _Counter(run, settings.time_limit, symmetry)
         for number, (name, problem, rows) in enumerate(zip(names, problems, done)):
             with run.inside(f"puzzle {number}"):
@@ -80,10 +82,12 @@ def batch(
     return results
 
 
-def _inside(source: Source, out: Path | None) -> list[Source]:
+def _inside(source: Source, out: Path | None) -> Sequence[Source]:
     if isinstance(source, Problem) or not Path(source).is_dir():
         return [source]
-    found = (path for path in Path(source).rglob("*") if path.suffix.lower() in SUFFIXES and not path.name.startswith("."))
+    found = (
+        path for path in Path(source).rglob("*") if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
+    )
     return sorted(path for path in found if not out or path.resolve() != out.resolve())
 
 
@@ -146,7 +150,10 @@ def _as_text(text: str) -> str:
 
 def _write(rows: list[Row], path: Path) -> None:
     # Spreadsheets need the byte order mark to read UTF-8; plain ASCII goes without.
-    table = [[_as_text(v) if isinstance(v, str) else digits(v) if isinstance(v, int) else v for v in vars(row).values()] for row in rows]
+    table = [
+        [_as_text(v) if isinstance(v, str) else digits(v) if isinstance(v, int) else v for v in vars(row).values()]
+        for row in rows
+    ]
     encoding = "utf-8" if all(str(value).isascii() for row in table for value in row) else "utf-8-sig"
     with replacing(path) as draft, open(draft, "w", encoding=encoding, newline="") as file:
         csv.writer(file).writerows([[field.name for field in dataclasses.fields(Row)], *table])

@@ -68,7 +68,7 @@ def count(puzzle: Source, *, symmetry: str = "all", **options: Any) -> Count:
 
 @dataclass(frozen=True)
 class Estimate:
-    """`raw` with its 95% interval. `high` is None if the samples are too few to bound it. Past 1e300 they are integers."""
+    """`raw` with its 95% interval. `high` is None if the samples are too few. Past 1e300 they are integers."""
 
     raw: float
     low: float

@@ -58,7 +58,9 @@ def _part(problem: Problem, part: str | None, run: Run, ordered: bool = False) -
     ]
     names = _with_counters(["@" + name for name in names], problem, len(tiling.matrix.low))
     first = layout.firsts[numbers[0]]
-    return _Part(tiling.matrix, names, _primary(tiling), lambda rows: _packing(layout, first + tiling.origin[rows], numbers))
+    return _Part(
+        tiling.matrix, names, _primary(tiling), lambda rows: _packing(layout, first + tiling.origin[rows], numbers)
+    )
 
 
 def _with_counters(names: list[str], model: Model, count: int) -> list[str]:
@@ -91,7 +93,9 @@ def _combination(model: Model, layout: Layout, run: Run) -> _Part:
             placements.append(layout.firsts[frame] + tiling.origin[options[options >= 0]])
         return _packing(layout, np.concatenate(placements), frames)
 
-    names = _with_counters([], model, lists.first_list) + [f"@list{model.frames[kind[0]].name}" for kind in layout.kinds]
+    names = _with_counters([], model, lists.first_list) + [
+        f"@list{model.frames[kind[0]].name}" for kind in layout.kinds
+    ]
     return _Part(lists.matrix, names, [False] * len(names), solution)
 
 
@@ -110,7 +114,9 @@ def export(puzzle: Source, *, out: PathLike, part: str | None = None, **options:
             if suffix == ".dlx":
                 lines = dlx_lines(matrix, chosen.names, chosen.primary)
             else:
-                lines = (sat.dimacs_lines if suffix == ".cnf" else sat.smt_lines)(encode(residue_of(matrix)), len(matrix))
+                lines = (sat.dimacs_lines if suffix == ".cnf" else sat.smt_lines)(
+                    encode(residue_of(matrix)), len(matrix)
+                )
             with open(draft, "w", encoding="utf-8") as text:
                 text.writelines(line + "\n" for line in lines)
     return {"items": int((matrix.high > 0).sum()), "options": len(matrix)}
@@ -127,7 +133,9 @@ def decode(puzzle: Source, model: PathLike, *, part: str | None = None, **option
             return None
         chosen = _part(problem, part, run)
         matrix = chosen.matrix
-        rows = encode(residue_of(matrix)).chosen(true) if matrix.repeat else [n - 1 for n in true if 0 < n <= len(matrix)]
+        rows = (
+            encode(residue_of(matrix)).chosen(true) if matrix.repeat else [n - 1 for n in true if 0 < n <= len(matrix)]
+        )
         used = matrix.select(np.array(rows, np.int64))
         colours = np.unique(np.column_stack([used.items, used.marks])[used.marks < 0], axis=0)
         times = matrix.usage(np.array(rows, np.int64)) + np.bincount(colours[:, 0], minlength=len(matrix.low))

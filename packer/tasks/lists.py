@@ -57,11 +57,15 @@ def lists(puzzle: Source, *, out: PathLike | None = None, symmetry: str = "all",
             path = None if out is None else Path(out) / f"{kind + 1}-{names[0]}.txt"
             if path:
                 with replacing(path) as draft:
-                    draft.write_text(files.list_text(made.counters.unpack(own.keys, made.low, made.high), words), "utf-8")
+                    draft.write_text(
+                        files.list_text(made.counters.unpack(own.keys, made.low, made.high), words), "utf-8"
+                    )
             cells = len(model.frames[frames[0]].cells)
-            results.append(PieceSets(names, cells, len(own.keys), sum(own.raw.tolist()), path and str(path)))
+            results.append(PieceSets(names, cells, len(own.keys), sum(own.raw.tolist()), str(path) if path else None))
         if out is not None:
-            pieces = [{"name": word, "count": count} for word, *count in zip(words, made.low.tolist(), made.high.tolist())]
+            pieces = [
+                {"name": word, "count": count} for word, *count in zip(words, made.low.tolist(), made.high.tolist())
+            ]
             entries = [{**vars(each), "file": Path(str(each.file)).name} for each in results]
             manifest = {"format": files.FORMAT, "title": model.title, "use": model.still_to_use}
             with replacing(Path(out) / files.MANIFEST) as draft:
@@ -139,12 +143,16 @@ def _matrix(
         )
         for entry in np.flatnonzero(rows.marks > high[rows.items])[:1]:
             what = [*counts, "a piece"][rows.items[entry]]
-            raise InputError(f"this set holds {what} more often than allowed", int(sets.lines[rows.owners[entry]]), path)
+            raise InputError(
+                f"this set holds {what} more often than allowed", int(sets.lines[rows.owners[entry]]), path
+            )
         keys = counters.pack(rows)
         keys = keys[np.unique(sortable(keys), return_index=True)[1]]
         lengths.append(len(keys))
         # The manifest knows which sub-frames are congruent; of loose lists, those with equal contents are taken to be.
-        kind = kinds.setdefault(path if manifest else digest(keys), [keys, 0, (sizes.min(initial=1 << 40), sizes.max(initial=0))])
+        kind = kinds.setdefault(
+            path if manifest else digest(keys), [keys, 0, (sizes.min(initial=1 << 40), sizes.max(initial=0))]
+        )
         kind[1] += sum(times for other, times in named if other == path)
     tagged = []
     for number, (keys, _, _) in enumerate(kinds.values()):
@@ -163,7 +171,8 @@ def _obstacle(matrix: Matrix, uses: list[int], sizes: list[tuple[int, int]], wor
     if most < needed or least > allowed:
         held = f"{least}" if least == most else f"{least} to {most}"
         cure = "name a list twice to use it twice, or give --subset" if most < needed else "--pieces names more"
-        return f"one line of each list holds {held} pieces in all, but there are {needed if most < needed else allowed}; {cure}"
+        there = needed if most < needed else allowed
+        return f"one line of each list holds {held} pieces in all, but there are {there}; {cure}"
     for piece in np.flatnonzero((np.bincount(matrix.items, minlength=len(matrix.low)) == 0) & (matrix.low > 0)):
         return f"no list holds piece {[*words, 'at all'][piece]}"
     return None

@@ -118,7 +118,9 @@ class _Covers(Listing):
 
             yield from (self.origin[np.array([draw], np.int64)] for draw in random_covers(matrix, plan, run))
         else:
-            search = solvers.search_for(matrix, plan, run.options.solver, min(self.limit or solvers.BATCH, solvers.BATCH), self.limit)
+            search = solvers.search_for(
+                matrix, plan, run.options.solver, min(self.limit or solvers.BATCH, solvers.BATCH), self.limit
+            )
             yield from (self.origin[rows] for rows in run.outputs("listing", search))
 
     def solution(self, row: list[int]) -> Choice:
@@ -202,7 +204,9 @@ def listing_of(
     if most := out and MOST_PICTURES.get(out.suffix.lower()):
         limit = min(limit or most + 1, most + 1)
     task = {"task": "solve", "limit": limit, "symmetry": symmetry, "raw": raw, "seed": options.get("seed") or 0}
-    problem, run = begin(puzzle, {**task, "out": out and str(out.resolve())}, {**options, "run": None} if random else options)
+    problem, run = begin(
+        puzzle, {**task, "out": out and str(out.resolve())}, {**options, "run": None} if random else options
+    )
     if not isinstance(problem, ExactCover):
         return _Packings(problem, run, limit, random, "none" if raw or random else symmetry)
     if most:
@@ -228,7 +232,9 @@ def solve(puzzle: Source, *, out: PathLike | None = None, **options: Any) -> Ite
         if most := MOST_PICTURES.get(path.suffix.lower()):
             found = [packing for rows in listing.rows() for packing in listing.solutions(rows)]
             if len(found) > most:
-                raise InputError(f"such a file holds at most {most:,} packings: give a --limit, or write .jsonl", file=path)
+                raise InputError(
+                    f"such a file holds at most {most:,} packings: give a --limit, or write .jsonl", file=path
+                )
             if found:
                 save_pictures(found, path)
         else:

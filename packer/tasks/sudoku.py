@@ -34,7 +34,9 @@ def sudoku(source: PathLike, *, count: bool = False, **options: Any) -> Iterator
         if not grids:
             raise InputError("there is no grid")
     task = {"task": "sudoku", "count": count, "solver": settings.solver}
-    return _answers(grids, count, Run(settings, lambda: {**task, "grids": [grid.identity() for grid in grids]}, "sudoku"))
+    return _answers(
+        grids, count, Run(settings, lambda: {**task, "grids": [grid.identity() for grid in grids]}, "sudoku")
+    )
 
 
 def _answers(grids: list[Sudoku], count: bool, run: Run) -> Iterator[Answer]:
@@ -57,5 +59,7 @@ def _answer(grid: Sudoku, count: bool, run: Run) -> list[Any]:
             found += [grid.line(Choice(grid.origin[np.sort(row[row >= 0])].tolist())) for row in rows]
             if len(found) >= 2:
                 break
-    several = run.remember("count", functools.partial(solvers.count_covers, grid.matrix, run)) if count and found[1:] else 2
+    several = (
+        run.remember("count", functools.partial(solvers.count_covers, grid.matrix, run)) if count and found[1:] else 2
+    )
     return [several if found[1:] else len(found), found[0] if found else None]

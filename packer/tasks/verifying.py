@@ -53,7 +53,9 @@ def verify(puzzle: Source, file: PathLike, *, symmetry: str = "all", **options: 
         for line, record in _records(text, Path(file).suffix.lower() == ".txt"):
             report.solutions += 1
             try:
-                own, least = (hashlib.blake2b(repr(form).encode(), digest_size=16).digest() for form in checker.check(record))
+                own, least = (
+                    hashlib.blake2b(repr(form).encode(), digest_size=16).digest() for form in checker.check(record)
+                )
             except (Fault, KeyError, TypeError, IndexError, ValueError) as error:
                 report.invalid += 1
                 cause = str(error) if isinstance(error, Fault) else f"this is not in the form of a solution ({error!r})"
@@ -123,7 +125,9 @@ class _Packings:
             for cell, spot in enumerate(frame.spots.tolist())
         }
         self.named = {entry.name: number for number, piece in enumerate(model.pieces) for entry in piece.entries}
-        self.needed = {(n, cell) for n, frame in enumerate(model.frames) for cell in np.flatnonzero(~frame.optional).tolist()}
+        self.needed = {
+            (n, cell) for n, frame in enumerate(model.frames) for cell in np.flatnonzero(~frame.optional).tolist()
+        }
         self.start = {(piece, frame, tuple(sorted(cells))) for piece, frame, cells in start_of(model)}
         self.confined = [n for n, piece in enumerate(model.pieces) if any(entry.frames for entry in piece.entries)]
         # The moves that take each piece to one like it, grouped by which that is.
@@ -134,7 +138,9 @@ class _Packings:
             others = tuple(owners.get(piece.images[move], -1) for piece in model.pieces)
             if [likeness[other] for other in others] == likeness[:-1]:
                 self.turns.setdefault(others, []).append(move)
-        self.codes = [(moved(grid, frame.cells) + 2 * frame.colours + frame.optional).tolist() for frame in model.frames]
+        self.codes = [
+            (moved(grid, frame.cells) + 2 * frame.colours + frame.optional).tolist() for frame in model.frames
+        ]
         self.fitting = functools.lru_cache(1 << 18)(self._fitting)
         self.forms = functools.lru_cache(1 << 16)(self._forms)
         self.outline = functools.cache(self._outline)
@@ -154,7 +160,9 @@ class _Packings:
         for piece in candidates:
             if self.fitting(piece, frames[0], cells):
                 return piece, frames[0], cells
-        raise Fault(f"the cells of {label} are not a way in which {'it' if len(candidates) == 1 else 'any piece'} may lie")
+        raise Fault(
+            f"the cells of {label} are not a way in which {'it' if len(candidates) == 1 else 'any piece'} may lie"
+        )
 
     def _from_json(self, record: dict[str, Any]) -> list[Placement]:
         placements = []
@@ -228,7 +236,10 @@ class _Packings:
         for others, moves in self.turns.items():
             outline = min(self.outline(frame, move, others) for move in moves)
             pictures = (
-                sorted((sorted(self.codes[frame][move][cell] for cell in each[2]), others[each[0]], each in self.start) for each in part)
+                sorted(
+                    (sorted(self.codes[frame][move][cell] for cell in each[2]), others[each[0]], each in self.start)
+                    for each in part
+                )
                 for move in moves
                 if self.outline(frame, move, others) == outline
             )

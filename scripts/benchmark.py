@@ -1,0 +1,242 @@
+"""Measure packer, and its peers in the same run. It prints the tables of docs/speed.md.
+
+python scripts/benchmark.py             all but `long`: about ten minutes
+python scripts/benchmark.py core duel   some sections
+"""
+
+import functools
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+warnings.simplefilter("ignore")
+
+import peers  # noqa: E402
+import problems  # noqa: E402
+
+import packer  # noqa: E402
+from packer.runs.run import Run  # noqa: E402
+
+FOLDER = Path()
+DOMINOES = 'pieces = {set = "dominoes", count = "any"}'
+ONE_SIDED = 'pieces = "one-sided pentominoes"'
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
+
+
+def table(*names: str) -> None:
+    print()
+    row(*names)
+    row(*["---"] * len(names))
+
+
+def timed(task: Callable[[], object], expected: object = None) -> tuple[float, object]:
+    """The median seconds of some calls after one that warms up. Every answer is checked."""
+    times, answers = [], []
+    while len(times) < 2 or (len(times) < 16 and sum(times) < 3):
+        began = time.perf_counter()
+        answers.append(task())
+        times.append(time.perf_counter() - began)
+    if any(answer != (answers[0] if expected is None else expected) for answer in answers):
+        raise SystemExit(f"wrong answers: {answers}, not {expected}")
+    return statistics.median(times[1:]), answers[0]
+
+
+def command(*arguments: object, **environment: str) -> tuple[float, int, str]:
+    """The seconds, megabytes and output of a whole command."""
+    # A small process in between, since a child's peak memory starts from its parent's.
+    watcher = "import resource, subprocess, sys; subprocess.run(sys.argv[1:]); print(resource.getrusage(-1).ru_maxrss)"
+    line = [sys.executable, "-S", "-c", watcher, sys.executable, "-m", "packer", *map(str, arguments)]
+    began = time.perf_counter()
+    done = subprocess.run(line, env={**os.environ, **environment}, capture_output=True, text=True, check=True)
+    *output, peak = done.stdout.splitlines()
+    return time.perf_counter() - began, int(peak) // 1024, "\n".join(output)
+
+
+def warm(*arguments: object, times: int = 3) -> tuple[float, int, str]:
+    command(*arguments, *["--time-limit", 15] * (times == 1), *["--fresh"] * (times == 1))
+    return sorted(command(*arguments, *["--fresh"] * (times == 1)) for _ in range(times))[times // 2]
+
+
+def saved(name: str, text: str) -> Path:
+    (FOLDER / name).write_text(text)
+    return FOLDER / name
+
+
+def census() -> None:
+    square = saved("6x6.dlx", problems.exported(packer.load("6x6", pieces="hexominoes", subset=True), 1))
+    yardstick = timed(lambda: peers.by_miniexact(square), 185192)[0]
+    table("Tenyo census", "seconds", "MB", "miniexact on the 6x6 sub-frame alone takes")
+    row("miniexact, the 6x6 sub-frame alone", yardstick, "", "")
+    inside = timed(lambda: packer.count("tenyo-six", jobs=1).distinct, 8572)[0]
+    row("in a process, one thread", inside, "", f"{yardstick / inside:.1f}x")
+    with tempfile.TemporaryDirectory() as empty:
+        runs = {"the first run, compiling": command("count", "tenyo-six", "--json", PACKER_CACHE=empty)}
+    runs["the whole command"] = warm("count", "tenyo-six", "--json")
+    for solver in ("dlx", "sat", "exact-cover"):
+        runs[f"`--solver {solver}`"] = warm("count", "tenyo-six", "--json", "--solver", solver, times=1)
+    for name, (seconds, megabytes, output) in runs.items():
+        if json.loads(output)["distinct"] != 8572:
+            raise SystemExit(f"{name}: {output}")
+        row(name, seconds, megabytes, f"{yardstick / seconds:.2g}x")
+    row("`packer --help`", *warm("--help")[:2], "")
+
+
+def core() -> None:
+    cases = {
+        "13 queens": [problems.queens(13, 1)],
+        "Langford pairs, 12": [problems.langford(12, 1)],
+        "pentominoes in 4x15": [problems.exported("pentominoes-4x15", 1)],
+        "hexominoes in 5x6": [problems.exported(packer.load("5x6", pieces="hexominoes", subset=True), 1)],
+        "50 sudokus of 9x9": [problems.sudoku(3, 32, seed) for seed in range(50)],
+        "10 sudokus of 16x16": [problems.sudoku(4, 125, seed) for seed in range(10)],
+        "word squares (colours)": [problems.word_squares(150, 1)],
+        "two of each tetromino in 5x8 (multiplicities)": [problems.tetromino_copies(1)],
+        "triples on 30,000 items": [problems.planted(30_000, 30_000, 1)],
+        "8 queens (not in the mean)": [problems.queens(8, 1)],
+    }
+    table("problem", "solutions", "packer", "miniexact", "xcover", "ahead of the faster by")
+    ratios = []
+    for name, texts in cases.items():
+        paths = [saved(f"{number}.dlx", text) for number, text in enumerate(texts)]
+        ours, counts = timed(lambda paths=paths: [packer.count(path, jobs=1).raw for path in paths])
+        rivals = [peers.by_miniexact, *[peers.by_xcover] * ("multiplicities" not in name)]
+        theirs = [timed(lambda rival=rival, paths=paths: list(map(rival, paths)), counts)[0] for rival in rivals]
+        ratios.append(min(theirs) / ours)
+        row(name, f"{sum(counts):,}", ours, *[*theirs, ""][:2], f"{ratios[-1]:.1f}x")
+    row("geometric mean", "", "", "", "", f"{statistics.geometric_mean(ratios[:-1]):.1f}x")
+
+
+def duel() -> None:
+    table("12 pentominoes in", "raw", "packer", "miniexact", "ahead by")
+    corners = ".######./" + "########/" * 6 + ".######."
+    centre = packer.load("pentominoes-8x8").keys["frame"]
+    for name, frame in {
+        "6x10": "6x10",
+        "5x12": "5x12",
+        "8x8 less its centre": centre,
+        "8x8 less its corners": corners,
+    }.items():
+        puzzle = functools.partial(packer.Puzzle, frame=frame, pieces="pentominoes")
+        ours, raw = timed(lambda puzzle=puzzle: packer.count(puzzle(), jobs=1).raw)
+        theirs = timed(functools.partial(peers.by_miniexact, saved("p.dlx", problems.exported(puzzle(), 1))), raw)[0]
+        row(name, f"{raw:,}", ours, theirs, f"{theirs / ours:.0f}x")
+
+
+def counted(name: str, puzzle: object, distinct: int, *options: object, times: int = 3) -> None:
+    seconds, megabytes, output = warm("count", puzzle, "--json", *options, times=times)
+    if json.loads(output)["distinct"] != distinct:
+        raise SystemExit(f"{name}: {output}")
+    row(name, seconds, megabytes)
+
+
+def commands() -> None:
+    table("whole command", "seconds", "MB")
+    counted("count: dominoes in 2x2", saved("p.toml", f'frame = "2x2"\n{DOMINOES}'), 1)
+    counted("count: dominoes in 14x14", saved("p.toml", f'frame = "14x14"\n{DOMINOES}'), 14025276099356126574624)
+    counted("count: hexominoes in 14x15 (none)", saved("p.toml", 'frame = "14x15"\npieces = "hexominoes"'), 0)
+    one_sided = saved("p.toml", f'frame = "6x15"\n{ONE_SIDED}')
+    counted("count: one-sided pentominoes in 6x15", one_sided, 2567183)
+    counted("the same with `--memory 300M`", one_sided, 2567183, "--memory", "300M", times=1)
+    counted("count: Bedlam cube, one thread", "bedlam", 19186, "--jobs", 1, times=1)
+    counted("count: pentominoes in 3x4x5, one thread", "pentominoes-3x4x5", 3940, "--jobs", 1, times=1)
+    for name, arguments in {
+        "solve: the undivided Tenyo frame": ["solve", "tenyo"],
+        "solve: all of tenyo-six to .jsonl": ["solve", "tenyo-six", "--all", "--out", FOLDER / "s.jsonl"],
+        "solve: all of tenyo-six to .html": ["solve", "tenyo-six", "--all", "--out", FOLDER / "s.html"],
+        "verify: those 8,572": ["verify", "tenyo-six", FOLDER / "s.jsonl"],
+        "lists: tenyo-six": ["lists", "tenyo-six", "--out", FOLDER / "lists"],
+        "combine: those lists": ["combine", FOLDER / "lists"],
+        "export: the undivided Tenyo frame to .cnf": ["export", "tenyo", "--out", FOLDER / "t.cnf"],
+        "batch: the calendar's 903 rows": ["batch", "calendar", "--remove", 2, "--out", FOLDER / "c.csv"],
+    }.items():
+        row(name, *warm(*arguments)[:2])
+
+
+def runs() -> None:
+    table("long runs", "result")
+    one, two = (warm("count", "bedlam", "--solver", "dlx", "--jobs", jobs, times=1)[0] for jobs in (1, 2))
+    row("Bedlam cube by `dlx`, one thread and two", f"{one:.1f} s and {two:.1f} s: {one / two:.2f}x")
+    spent, save = [], Run.save
+
+    def watched(run: Run) -> None:
+        began = time.perf_counter()
+        save(run)
+        spent.append(time.perf_counter() - began)
+
+    Run.save = watched
+    packer.count("hexominoes-five-frames", run=FOLDER / "five", time_limit=30)
+    Run.save = save
+    row("saving, in the first 30 s of five frames", f"{len(spent)} saves, {sum(spent) / 30:.1%} of the time")
+    puzzle = saved("p.toml", 'frame = "6x10"\npieces = {set = "tetrominoes", count = "any"}')
+    command("solve", puzzle, "--limit", 2000, "--out", FOLDER / "s.jsonl")
+    for limit in (10**6, 10**7):
+        seconds, megabytes, _ = command("solve", puzzle, "--limit", limit, "--out", FOLDER / "s.jsonl")
+        row(
+            f"{limit:,} distinct tetromino packings of 6x10 to .jsonl",
+            f"{limit / seconds:,.0f} a second, {megabytes} MB",
+        )
+        (FOLDER / "s.jsonl").unlink()
+
+
+def hunts() -> None:
+    table("first packing, in a process, ten seeds", "median", "worst")
+    for name in ("tenyo", "heptominoes-three-frames"):
+        times = []
+        for seed in range(11):
+            began = time.perf_counter()
+            next(packer.solve(name, seed=seed, limit=1))
+            times.append(time.perf_counter() - began)
+        row(name, statistics.median(times[1:]), max(times[1:]))
+
+
+def estimates() -> None:
+    any_of = lambda name: {"set": name, "count": "any"}  # noqa: E731
+    puzzles = {
+        name: packer.load(name)
+        for name in ("pentominoes-6x10", "pentominoes-8x8", "kanoodle", "polyhexes-hexagon", "soma")
+    }
+    puzzles["dominoes in 14x14"] = packer.load("14x14", pieces=any_of("dominoes"))
+    puzzles["any tetrominoes in 8x8"] = packer.load("8x8", pieces=any_of("tetrominoes"))
+    puzzles["one-sided pentominoes in 5x18"] = packer.load("5x18", pieces="one-sided pentominoes")
+    puzzles["tetrominoes and pentominoes in 5x16"] = packer.load("5x16", pieces=["tetrominoes", "pentominoes"])
+    puzzles["any seven hexominoes in 6x7"] = packer.load("6x7", pieces="hexominoes", subset=True)
+    puzzles["14 queens"] = packer.load(saved("q.dlx", problems.queens(14, 1)))
+    table("estimate, 20 seeds, at most 3 s each", "intervals that hold the count", "mean seconds")
+    for name, puzzle in puzzles.items():
+        truth, began = packer.count(puzzle).raw, time.perf_counter()
+        found = [packer.estimate(puzzle, seed=seed, time_limit=3) for seed in range(20)]
+        row(name, sum(each.low <= truth <= (each.high or 0) for each in found), (time.perf_counter() - began) / 20)
+
+
+def long() -> None:
+    table("whole command, `--memory 8G`", "seconds", "MB")
+    counted(
+        "one-sided pentominoes in 9x10",
+        saved("p.toml", f'frame = "9x10"\n{ONE_SIDED}'),
+        10440433,
+        "--memory",
+        "8G",
+        times=1,
+    )
+    mixed = saved("p.toml", 'frame = "8x10"\npieces = ["tetrominoes", "pentominoes"]')
+    counted("tetrominoes and pentominoes in 8x10", mixed, 3386001688, "--memory", "8G", times=1)
+
+
+if __name__ == "__main__":
+    sections = {section.__name__: section for section in (census, core, duel, commands, runs, hunts, estimates, long)}
+    with tempfile.TemporaryDirectory() as scratch:
+        FOLDER = Path(scratch)
+        os.environ["PACKER_STATE"] = scratch
+        for chosen in sys.argv[1:] or list(sections)[:-1]:
+            sections[chosen]()
