@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from packer.errors import InputError, Interrupted, TimeLimit
     from packer.formats.loading import load
     from packer.formats.puzzle import Puzzle
-    from packer.geometry.packing import Packing
+    from packer.pictures.packing import Packing
     from packer.tasks.batch import batch
     from packer.tasks.browsing import frames, pieces, status
     from packer.tasks.counting import count, estimate
@@ -48,7 +48,7 @@ _HOMES = {
     "errors": "InputError Interrupted TimeLimit",
     "formats.loading": "load",
     "formats.puzzle": "Puzzle",
-    "geometry.packing": "Packing",
+    "pictures.packing": "Packing",
     "tasks.batch": "batch",
     "tasks.browsing": "frames pieces status",
     "tasks.counting": "count estimate",

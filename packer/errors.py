@@ -8,6 +8,11 @@ notes = logging.getLogger("packer")
 notes.addHandler(logging.NullHandler())
 
 
+def printable(text: str, also: str = "") -> str:
+    """A user's text, without the characters that steer a terminal or that XML forbids."""
+    return "".join(character if character.isprintable() or character in also else " " for character in text)
+
+
 @contextlib.contextmanager
 def muted() -> Iterator[None]:
     """Hold back all notes but warnings."""

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from packer.cli.reporting import harmless
+from packer.errors import printable
 
 
 def _clear() -> None:
@@ -19,7 +19,7 @@ def _clear() -> None:
 
 def text(*lines: str) -> None:
     _clear()
-    click.echo(harmless("\n".join(lines)))
+    click.echo(printable("\n".join(lines), "\n"))
 
 
 def data(value: Any) -> None:

@@ -8,14 +8,10 @@ from typing import Any
 
 import click
 
+from packer.errors import printable
 from packer.runs.options import Progress, duration
 
 _FIRST_LINE_SECONDS, _LINE_SECONDS = 10, 60
-
-
-def harmless(text: str) -> str:
-    """Without the characters that steer a terminal."""
-    return "".join(character if character.isprintable() or character == "\n" else " " for character in text)
 
 
 class Reporter(logging.Handler):
@@ -36,7 +32,7 @@ class Reporter(logging.Handler):
 
     def say(self, text: str) -> None:
         self.clear()
-        click.echo(harmless(text), err=True)
+        click.echo(printable(text, "\n"), err=True)
 
     def clear(self) -> None:
         """Take the bar away, before anything else is printed."""

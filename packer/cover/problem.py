@@ -9,7 +9,7 @@ import numpy as np
 
 from packer import limits
 from packer.cover.matrix import Matrix, digest, offsets
-from packer.errors import InputError, notes
+from packer.errors import InputError, notes, printable
 
 
 class OptionError(InputError):
@@ -153,7 +153,7 @@ class ExactCover:
             entries = slice(*self.matrix.starts[row : row + 2])
             pairs = zip(self.matrix.items[entries].tolist(), self.matrix.marks[entries].tolist())
             words = (f"{self.items[item]}{f':{self.colours[-mark - 1]}' if mark < 0 else ''}" for item, mark in pairs)
-            lines.append(f"{option}: {' '.join(words)}")
+            lines.append(printable(f"{option}: {' '.join(words)}"))
         return "\n".join(lines) or "(no options)"
 
 

@@ -83,6 +83,12 @@ class Tiling:
 
     def fixed_by(self, items: np.ndarray, options: np.ndarray) -> "Tiling":
         """The packings that a symmetry leaves as they are: each option is a whole orbit, and so is each cell."""
+        # As a rule some item is covered once, stays itself, and yet has no option that stays.
+        staying = self.matrix.items[(options == np.arange(len(options)))[self.matrix.owners]]
+        once = (self.matrix.low == 1) & (self.matrix.high == 1) & (items == np.arange(len(items)))
+        once[staying] = once[-2:] = False
+        if once.any():
+            return self.select(np.zeros(0, np.int64))
         kept = _orbit_leaders(items) == np.arange(len(items))
         kept[self.cells :] = True
         leaders = _orbit_leaders(options)

@@ -17,7 +17,7 @@ from packer.native.wide import words
 from packer.runs.units import Control, Step, Unit
 
 _OUT_ROWS = 1 << 18
-_REFILLS = 25  # how often the whole search may fill the memory anew; past that, splitting it is cheaper
+_REFILLS = 10  # how often the whole search may fill the memory anew; past that, splitting it is cheaper
 
 
 class TooLarge(Exception):
@@ -132,7 +132,7 @@ class TableSearch:
                 while bands and shelf.held() + size > self.memory * 0.75:
                     self._drop(shelf, bands.pop(0))
                 self._dropped += self._shelf.held() - shelf.held()
-                allowed = self.memory * (2 + _REFILLS * self._joined / len(self.problem.joints))
+                allowed = self.memory * (1 + _REFILLS * self._joined / len(self.problem.joints))
                 if size > self.memory * 0.75 or self._dropped > allowed:
                     raise TooLarge
                 self._shelf = shelf

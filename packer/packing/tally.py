@@ -137,7 +137,7 @@ class Tally:
     ) -> Outcome:
         graphs = [method.graph for method in methods if method.graph]
         # While tables are being dropped, other threads still hold the old ones.
-        memory = max(self.run.memory - sum(graph.nbytes for graph in graphs), 1 << 19) * 3 // 5 // max(len(graphs), 1)
+        memory = max(self.run.memory - sum(graph.nbytes for graph in graphs), 1 << 19) * 4 // 7 // max(len(graphs), 1)
 
         def search(method: Method) -> Search:
             if method.graph:

@@ -5,8 +5,8 @@ import itertools
 
 import numpy as np
 
+from packer.geometry.arrangement import Placement
 from packer.geometry.model import Model
-from packer.geometry.packing import Placement
 from packer.geometry.shapes import neighbours
 
 # All are light enough for black text and lines.

@@ -9,13 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from packer.geometry.packing import Packing, Placement, names_of
+from packer.errors import printable
+from packer.geometry.arrangement import Arrangement, Placement, names_of
 from packer.pictures import svg
 from packer.pictures.colours import PALETTE
 from packer.pictures.scene import MARGIN, THIN, Plan
 
 
-def page(packings: Sequence[Packing]) -> str:
+def page(packings: Sequence[Arrangement]) -> str:
     model = packings[0].model
     plan, numbers = Plan(model), dict[tuple[Placement, str], int]()
     rows = np.zeros((len(packings), max(len(packing.placements) for packing in packings)), "<u4")
@@ -39,7 +40,7 @@ def page(packings: Sequence[Packing]) -> str:
         "rows": base64.b64encode(rows.view(np.uint8).reshape(-1, 4)[:, :size].tobytes()).decode(),
     }
     parts = {
-        "TITLE": html.escape(svg.printable(model.title) or "Packings"),
+        "TITLE": html.escape(printable(model.title) or "Packings"),
         "DATA": json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     }
     return re.sub(r"\{\{(\w+)\}\}", lambda name: parts[name[1]], Path(__file__).with_suffix(".html").read_text("utf-8"))

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
+from packer.geometry.arrangement import Arrangement
 from packer.geometry.grids import CUBE, HEX, SQUARE, TRIANGLE
 from packer.geometry.model import Model
-from packer.geometry.packing import Packing
 from packer.pictures.colours import EMPTY, PALETTE, Colouring
 
 GAP = "-"
@@ -43,21 +43,21 @@ class Letters:
             for place in self.places[-1]:
                 self.blank[place] = GAP
 
-    def labels(self, packing: Packing) -> list[str]:
+    def labels(self, packing: Arrangement) -> list[str]:
         """A piece's label is its name, if that is one character that no other has."""
         names = [self.model.pieces[piece].name for piece, _, _ in packing.placements]
         own = {name: number for number, name in reversed(list(enumerate(names))) if len(name) == 1 and name in _MARKS}
         spare = (label for label in _spare_labels() if label not in own)
         return [name if own.get(name) == number else next(spare) for number, name in enumerate(names)]
 
-    def _filled(self, packing: Packing, values: list, blank: list) -> list[list]:
+    def _filled(self, packing: Arrangement, values: list, blank: list) -> list[list]:
         marks = blank.copy()
         for (_, frame, cells), value in zip(packing.placements, values):
             for cell in cells:
                 marks[self.places[frame][cell]] = value
         return [marks[start : start + self.width] for start in range(0, len(marks), self.width)]
 
-    def plain(self, packing: Packing) -> str:
+    def plain(self, packing: Arrangement) -> str:
         labels = self.labels(packing)
         rows, size = self._filled(packing, labels, self.blank), max(map(len, labels), default=1)
         if size == 1:
@@ -87,7 +87,7 @@ class Letters:
         rows, columns = ({*(((a != b) & (a >= 0) & (b >= 0)).any(axis=1).nonzero()[0] + 1).tolist()} for a, b in pairs)
         return (rows, columns) if self.model.grid in (SQUARE, CUBE) else (set(), set())
 
-    def coloured(self, packing: Packing) -> list[list[tuple[str, str]]]:
+    def coloured(self, packing: Arrangement) -> list[list[tuple[str, str]]]:
         """Rows of (text, background colour or ""). A cell is two characters wide, or one on a slanted grid."""
         fills = [
             (label, PALETTE[colour])

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
+from packer.errors import printable
 from packer.pictures.scene import TEXT, Scene
-from packer.pictures.svg import printable
 
 _PIXELS, _MOST_PIXELS, _SMOOTHING = 36, 16_000_000, 2
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from packer.geometry.arrangement import Arrangement
 from packer.geometry.grids import CUBE, HEX, TRIANGLE, Grid
 from packer.geometry.model import Model
-from packer.geometry.packing import Packing
 from packer.pictures.colours import EMPTY, PALETTE, Colouring
 
 Point = tuple[float, float]
@@ -107,7 +107,7 @@ class Plan:
     def _piece(self, frame: int, cells: tuple[int, ...]) -> Patch:
         return _patch((self.polygons[frame][cell] for cell in cells), "", THIN)
 
-    def patches(self, packing: Packing) -> list[Patch]:
+    def patches(self, packing: Arrangement) -> list[Patch]:
         shapes = (self.piece(frame, cells) for _, frame, cells in packing.placements)
         pieces = zip(shapes, self.colouring.of(packing.placements), packing.pieces)
         filled = [Patch(each.polygons, each.loops, PALETTE[colour], THIN, piece.name) for each, colour, piece in pieces]
@@ -125,7 +125,7 @@ _FACES = (  # the step to the cube that hides a face, the face's corners, and it
 )
 
 
-def _isometric(packing: Packing, colours: list[int]) -> tuple[list[Patch], float, float]:
+def _isometric(packing: Arrangement, colours: list[int]) -> tuple[list[Patch], float, float]:
     """The cubes from the front, the right and above, the first layer lowest; and the picture's width and height."""
     model, cubes = packing.model, {}
     rights = np.cumsum([0, *((frame.spots[:, :2].max(axis=0).sum() + 3) * model.apart for frame in model.frames)])
@@ -152,7 +152,7 @@ def _isometric(packing: Packing, colours: list[int]) -> tuple[list[Patch], float
     return patches, float(np.ptp(points[:, 0])), float(np.ptp(points[:, 1]))
 
 
-def sheet(packings: Sequence[Packing], captions: Sequence[str] = ()) -> Scene:
+def sheet(packings: Sequence[Arrangement], captions: Sequence[str] = ()) -> Scene:
     """Packings in rows, under the puzzle's title."""
     plans: dict[int, Plan] = {}
     pictures = []

@@ -2,14 +2,10 @@
 
 import html
 
+from packer.errors import printable
 from packer.pictures.scene import TEXT, Patch, Scene
 
 _PIXELS = 28
-
-
-def printable(text: str) -> str:
-    """Without the characters that steer a terminal or that XML forbids."""
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def path_data(patch: Patch) -> str:

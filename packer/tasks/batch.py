@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from packer.errors import InputError, TimeLimit, muted
+from packer.errors import InputError, TimeLimit, muted, printable
 from packer.formats.entries import as_list
 from packer.formats.files import PathLike, replacing, writable
 from packer.formats.loading import SUFFIXES, Problem, load
 from packer.packing.counting import Figures
 from packer.packing.removal import Removals
-from packer.pictures.svg import printable
 from packer.runs.options import Progress
 from packer.runs.run import Run
 from packer.tasks.common import Source, split_keywords

@@ -9,9 +9,9 @@ from packer.errors import InputError
 from packer.formats.files import PathLike
 from packer.formats.loading import built_in, load
 from packer.geometry.model import Entry, Model, Piece, SubFrame
-from packer.geometry.packing import Packing
 from packer.geometry.sets import piece_set
 from packer.geometry.shapes import decode, images
+from packer.pictures.packing import Packing
 from packer.runs.store import Store, home
 
 

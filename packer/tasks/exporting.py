@@ -19,10 +19,11 @@ from packer.formats.files import PathLike, read_text, reading, replacing, writab
 from packer.formats.lists import word_for
 from packer.formats.loading import Problem
 from packer.formats.matrices import dense
+from packer.geometry.arrangement import start_of
 from packer.geometry.model import Model
-from packer.geometry.packing import Packing, start_of
 from packer.packing.layout import Layout
 from packer.packing.lists import Lists
+from packer.pictures.packing import Packing
 from packer.runs.run import Run
 from packer.tasks.common import Source, begin
 

@@ -12,13 +12,14 @@ from packer.cover import solvers
 from packer.cover.problem import Choice, ExactCover
 from packer.errors import InputError, notes
 from packer.formats.files import PathLike, writable
+from packer.geometry.arrangement import placed, record, start_of
 from packer.geometry.model import Model
-from packer.geometry.packing import Packing, placed, record, start_of
 from packer.packing.counting import Impossible, prepare
 from packer.packing.layout import Layout
 from packer.packing.listing import list_packings
 from packer.pictures import save_pictures
 from packer.pictures.letters import Letters
+from packer.pictures.packing import Packing
 from packer.runs.output import Output
 from packer.runs.run import Run
 from packer.tasks.common import Source, begin

@@ -15,8 +15,8 @@ from packer.cover.problem import ExactCover
 from packer.errors import InputError
 from packer.formats.files import PathLike, reading
 from packer.formats.loading import load
+from packer.geometry.arrangement import Placement, start_of
 from packer.geometry.model import Model
-from packer.geometry.packing import Placement, start_of
 from packer.geometry.shapes import moved
 from packer.pictures.letters import GAP, Letters
 from packer.tasks.common import Source, split_keywords

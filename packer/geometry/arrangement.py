@@ -1,4 +1,4 @@
-"""One solution of a puzzle."""
+"""Pieces in their places."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -36,9 +36,7 @@ def record(model: Model, piece: Placed) -> dict[str, Any]:
 
 
 @dataclass(frozen=True, repr=False)
-class Packing:
-    """It prints as letters, and draws itself in a notebook."""
-
+class Arrangement:
     model: Model
     placements: tuple[Placement, ...]
 
@@ -48,16 +46,6 @@ class Packing:
 
     def as_json(self) -> dict[str, Any]:
         return {"pieces": [record(self.model, piece) for piece in self.pieces]}
-
-    def __repr__(self) -> str:
-        from packer.pictures.letters import Letters
-
-        return Letters(self.model).plain(self)
-
-    def _repr_svg_(self) -> str:
-        from packer.pictures import scene, svg
-
-        return svg.document(scene.sheet([self]))
 
 
 def names_of(model: Model, placements: Iterable[Placement]) -> list[str]:

@@ -1,0 +1,63 @@
+"""Write the other folders of results/: all of them, or those named. Each exact count is made in two ways."""
+
+import dataclasses
+import json
+import sys
+from pathlib import Path
+
+import packer
+from packer.pictures import save_pictures
+
+RESULTS = Path(__file__).parents[1] / "results"
+KNOB = "...#.../" + "/".join(["#" * 7] * 5)
+CUTS = {
+    "three 5x6, two 6x7": [KNOB, "5x6", "5x6", "5x6", "6x7", "6x7"],
+    "three 5x6, two 3x14": [KNOB, "5x6", "5x6", "5x6", "3x14", "3x14"],
+    "two 5x6, two 3x12, one 6x7": [KNOB, "5x6", "5x6", "3x12", "3x12", "6x7"],
+}
+
+
+def confirmed(puzzle: packer.Puzzle) -> dict[str, object]:
+    """By the graph's lists and Algorithm X; and again by Algorithm X's lists, and by SAT on the graph's."""
+    counts = [packer.count(puzzle, solver=solver) for solver in ("auto", "dlx", "sat")]
+    figures = [{"partitions": each.partitions, "distinct": each.distinct, "raw": each.raw} for each in counts]
+    if figures[1:] != figures[:-1]:
+        raise SystemExit(f"the methods disagree: {figures}")
+    return {**figures[0], "lists": [{"frames": each.frames, "sets": each.sets} for each in packer.lists(puzzle)]}
+
+
+def save_one(puzzle: packer.Puzzle | str, folder: Path) -> None:
+    packing = next(packer.solve(puzzle, limit=1))
+    (folder / "packing.jsonl").write_text(json.dumps(packing.as_json()) + "\n")
+    if not packer.verify(puzzle, folder / "packing.jsonl").ok:
+        raise SystemExit(f"the packing in {folder} is wrong")
+    save_pictures([packing], folder / "packing.png")
+
+
+def six_squares(folder: Path) -> object:
+    puzzle = packer.load("hexominoes-six-squares")
+    save_one(puzzle, folder)
+    square = packer.Puzzle(frame="6x6", pieces=["trominoes", {"set": "hexominoes", "count": [0, 1]}])
+    sets = [packer.lists(each)[0].sets for each in (square, packer.load("6x6", pieces="hexominoes"))]
+    return {**confirmed(puzzle), "sets with the trominoes": sets[0] - sets[1], "sets without": sets[1]}
+
+
+def tenyo_cuts(folder: Path) -> object:
+    return {name: confirmed(packer.Puzzle(frames=frames, pieces="hexominoes")) for name, frames in CUTS.items()}
+
+
+def tenyo_undivided(folder: Path) -> object:
+    save_one("tenyo", folder)
+    return dataclasses.asdict(packer.estimate("tenyo"))
+
+
+def heptominoes(folder: Path) -> None:
+    save_one("heptominoes-three-frames", folder)
+
+
+if __name__ == "__main__":
+    makers = {make.__name__.replace("_", "-"): make for make in (six_squares, tenyo_cuts, tenyo_undivided, heptominoes)}
+    for name in sys.argv[1:] or makers:
+        (RESULTS / name).mkdir(exist_ok=True)
+        if figures := makers[name](RESULTS / name):
+            (RESULTS / name / "figures.json").write_text(json.dumps(figures, indent=1) + "\n")

@@ -1,0 +1,50 @@
+"""The manual's examples, and the rule on imports that it states."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import packer
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    found = [(page, re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text())) for page in PAGES]
+    return [pytest.param(texts, id=page.name) for page, texts in found if texts]
+
+
+@pytest.mark.parametrize("texts", blocks("python"))
+def test_python(texts):
+    examples = doctest.DocTestParser().get_doctest("\n".join(texts), {}, "page", None, 0)
+    assert examples.examples
+    assert not doctest.DocTestRunner().run(examples).failed
+
+
+@pytest.mark.parametrize("texts", blocks("console"))
+def test_commands(cli, texts):
+    for command, expected in re.findall(r"(?m)^\$ packer (.*)\n((?:[^$\n].*\n|\n)*)", "".join(texts)):
+        assert cli(*shlex.split(command)).out.strip() == expected.strip()
+
+
+@pytest.mark.parametrize("texts", blocks("toml"))
+def test_puzzles_have_packings(write, texts):
+    for text in texts:
+        assert packer.count(write("p.toml", text)).raw
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    targets = re.findall(r"\]\((?!#|http)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_imports_run_one_way():
+    order = re.findall(r"(?m)^\| `(\w+)/` \|", (ROOT / "docs" / "design.md").read_text())
+    for rank, folder in enumerate(order):
+        for path in (ROOT / "packer" / folder).glob("*.py"):
+            assert not set(re.findall(r"from packer\.(\w+)", path.read_text())) & set(order[rank + 1 :]), path
