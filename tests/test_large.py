@@ -24,7 +24,7 @@ def test_a_seed_gives_one_packing():
 
 
 def test_a_listing_that_began_with_a_hunt_holds_each_class_once():
-    puzzle = Puzzle(frame="12x12", pieces={"shape": "3x4", "count": "any"})
+    puzzle = Puzzle(frame="12x12", pieces=[{"shape": "3x4", "count": "any"}, {"shape": "6x6"}])
     assert (
         packer.solve(puzzle, out="s.jsonl")
         == packer.verify(puzzle, "s.jsonl").distinct

@@ -203,7 +203,7 @@ def test_puzzles_that_are_not_there(cli, name):
         ({"frame": "10x10", "pieces": {"shape": "####", "count": 25}}, ["stripe"]),
         ({"frame": "2x30", "pieces": "pentominoes"}, ["piece F fits nowhere"]),
         ({"frame": "#.###", "pieces": DOMINOES}, ["cell [0, 0]"]),
-        ({"frame": "###.#/.####/###../#.#..", "pieces": DOMINOES}, ["weights"]),
+        ({"frame": "#..#/####/#..#/##..", "pieces": DOMINOES}, ["weights"]),
     ],
 )
 def test_impossible_puzzles_say_why(keys, words):

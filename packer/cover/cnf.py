@@ -78,9 +78,8 @@ def encode(problem: Residue) -> Formula:
     high = problem.high
     for option, entries in enumerate(problem.options):
         variable = option + 1
-        for copy in range(
-            max(1, min(high[item] // mark for item, mark in entries if mark > 0)) if problem.repeat else 1
-        ):
+        copies = min([high[item] // mark for item, mark in entries if mark > 0]) if problem.repeat else 1
+        for copy in range(max(copies, 1)):
             if copy:
                 earlier, variable = variable, formula.fresh()
                 formula.choices[variable] = option

@@ -58,8 +58,6 @@ def by_package(problem: Residue, enough: int | None, control: Control) -> list[l
     import exact_cover
 
     used = {item for entries in problem.options for item, _ in entries}
-    if any(low > 0 and item not in used for item, low in enumerate(problem.low)):
-        return []
     counter = itertools.count(1)  # column 0 is for a pair of equal rows: see below
     slots = {item: [next(counter) for _ in range(min(problem.high[item], _MOST_ROWS))] for item in used}
     rows: list[tuple[int, list[int]]] = []
@@ -67,9 +65,9 @@ def by_package(problem: Residue, enough: int | None, control: Control) -> list[l
     for option, entries in enumerate(problem.options):
         own = [] if problem.repeat or any(len(slots[item]) == 1 for item, _ in entries) else [next(counter)]
         slack += own
-        if len(rows) + math.prod(math.comb(len(slots[item]), mark) for item, mark in entries) > _MOST_ROWS:
+        if len(rows) + math.prod([math.comb(len(slots[item]), mark) for item, mark in entries]) > _MOST_ROWS:
             return None
-        for choice in itertools.product(*(itertools.combinations(slots[item], mark) for item, mark in entries)):
+        for choice in itertools.product(*[itertools.combinations(slots[item], mark) for item, mark in entries]):
             rows.append((option, [*own, *itertools.chain(*choice)]))
     columns = next(counter)
     depth = (columns - 1) // min(len(row) for _, row in rows)
@@ -114,14 +112,19 @@ class Outside:
         first, last = self.matrix.starts[option : option + 2].tolist()
         return list(zip(self.matrix.items[first:last].tolist(), self.matrix.marks[first:last].tolist()))
 
-    def _residue(self, chosen: list[int], live: list[int]) -> Residue:
+    def _residue(self, chosen: list[int], live: list[int]) -> Residue | None:
+        """None if some item that is still owed is in no live option."""
         entries = self.scratch.held = self.scratch.held or functools.lru_cache(1 << 16)(self._entries)
         low, high = self.matrix.low.tolist(), self.matrix.high.tolist()
         for option in chosen:
             for item, mark in entries(option):
                 low[item] -= max(mark, 0)
                 high[item] -= max(mark, 0)
-        return Residue(list(map(entries, live)), low, high, self.matrix.repeat)
+        options = list(map(entries, live))
+        there = dict(itertools.chain.from_iterable(options))
+        if any(owed > 0 and item not in there for item, owed in enumerate(low)):
+            return None
+        return Residue(options, low, high, self.matrix.repeat)
 
     def advance(self, unit: Unit, budget: int, control: Control) -> Step:
         cursor, found = Cursor(self.inner, unit, budget), []
@@ -129,7 +132,8 @@ class Outside:
             level = cursor.at[tree.LEVEL]
             chosen = self.inner.order[cursor.chosen[:level]].tolist()
             live = self.inner.order[self.inner.live(cursor.state, level)].tolist()
-            answers = _BACK_ENDS[self.solver](self._residue(chosen, live), self.enough, control)
+            part = self._residue(chosen, live)
+            answers = _BACK_ENDS[self.solver](part, self.enough, control) if part else []
             if answers is not None:
                 found += [chosen + [live[option] for option in answer] for answer in answers]
                 cursor.path[level, tree.INDEX] = cursor.path[level, tree.STOP]

@@ -16,6 +16,7 @@ from packer.runs.run import Run
 from packer.runs.units import SLICE, Control, Search
 
 BATCH = 1 << 14
+_FEW_OPTIONS = 60
 Plan = dict[str, Any]
 
 
@@ -55,7 +56,7 @@ def search_for(matrix: Matrix, plan: Plan, solver: str, batch: int = 0, enough: 
     if solver in ("auto", "dlx"):
         return inner
     # SAT learns from a whole problem, but cannot use weights: where there are some, they do the first levels.
-    small = len(matrix) if solver == "sat" and "weights" not in plan else 150
+    small = len(matrix) if solver == "sat" and "weights" not in plan else _FEW_OPTIONS
     return Outside(inner, matrix, solver, small, enough)
 
 

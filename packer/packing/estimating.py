@@ -26,6 +26,7 @@ PRECISION = 0.05
 _FEWEST_SAMPLES = 40
 _COUNT_INSTEAD = 2e9  # nanoseconds
 _SNUGNESS = 0.7
+_ROUNDING = 1e-8
 
 
 @dataclass
@@ -35,6 +36,7 @@ class Samples:
     logs: list[float]
     work: float = 0.0
     one_by_one: bool = False  # counting would visit every solution
+    whole: bool = False  # the one sample left nothing out
     exact: int | None = None
 
     def mean(self) -> tuple[float, float]:
@@ -42,6 +44,8 @@ class Samples:
         top, count = max(self.logs, default=-math.inf), len(self.logs)
         if top == -math.inf:
             return top, math.inf
+        if self.whole:
+            return top, _ROUNDING
         values = np.exp(np.array(self.logs) - top)
         if count < 3:
             return top + math.log(values.mean()), math.inf
@@ -51,16 +55,20 @@ class Samples:
         return top + math.log(values.mean()), float(error * (2.15 + 5 / carrying))
 
 
+class _Enough(Exception):
+    """No further sample can change the answer."""
+
+
 def _collect(samples: Samples, run: Run, more: Callable[[], Iterator[list[float]]]) -> Samples:
     def status() -> Progress:
         width = samples.mean()[1]
         return Progress(f"sampling: ±{width:.0%}" if width < 10 else "sampling", 0, None, None)
 
     run.status = status
-    with contextlib.suppress(TimeLimit):
+    with contextlib.suppress(TimeLimit, _Enough):
         for logs in more():
             samples.logs += logs
-            if samples.exact is not None or (len(samples.logs) >= _FEWEST_SAMPLES and samples.mean()[1] <= PRECISION):
+            if len(samples.logs) >= _FEWEST_SAMPLES and samples.mean()[1] <= PRECISION:
                 break
     return samples
 
@@ -140,8 +148,10 @@ def _passes(population: Population, samples: Samples, run: Run) -> Iterator[list
         outcomes = run.map(lambda random: population.run(size, _SNUGNESS, random, True, run.control), randoms)
         for outcome in outcomes:
             population.learn(outcome.lateness, rate / 2)
-            if outcome.whole and outcome.log_count < 25:
-                samples.exact = round(math.exp(outcome.log_count))
+            if outcome.whole:
+                samples.logs, samples.whole = [outcome.log_count], True
+                samples.exact = round(math.exp(outcome.log_count)) if outcome.log_count < 25 else None
+                raise _Enough
         return [outcome.log_count for outcome in outcomes]
 
     for step in range(12 if len(population.needed) > 1 else 0):

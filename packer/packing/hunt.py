@@ -1,13 +1,15 @@
-"""Finding a few packings of a puzzle that is too large to list: Algorithm X and the beam take turns."""
+"""Finding a few packings of a puzzle that is too large to list: the beam, the graph and Algorithm X take turns."""
 
 import itertools
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from packer.errors import InputError
 from packer.frontier.beam import Outcome, Population
+from packer.frontier.build import Builder
 from packer.frontier.sweep import sweep_of
 from packer.packing.canonical import Forms
 from packer.packing.layout import Layout
@@ -15,6 +17,7 @@ from packer.packing.methods import Method, binding_counters, by_algorithm_x
 from packer.runs.options import Progress
 from packer.runs.run import Run
 from packer.runs.stage import Stage
+from packer.runs.units import SLICE
 
 _WIDEST = 8
 _SNUGNESS = 1.0
@@ -62,6 +65,8 @@ class Hunt:
                     break
                 if beam_only and not any(outcome.whole for outcome in outcomes):
                     continue
+            if turn > 1 and self._graph_is_empty(turn):
+                break
             if stage is None:
                 stage, origin = self._exhaustive()
             for _, rows in stage.outputs(ordered=True, slices=run.jobs * (1 + turn) if population else None):
@@ -70,12 +75,26 @@ class Hunt:
                 break
         self.exhausted = True
 
+    @cached_property
+    def _builder(self) -> Builder | None:
+        sweep = sweep_of(self.layout.whole)
+        return sweep and Builder(self.layout.whole, sweep, self.run.memory // 8)
+
+    def _graph_is_empty(self, slices: int) -> bool:
+        """Build on at the graph, which often is the quickest proof that there is no packing."""
+        builder = self._builder
+        for _ in range(slices):
+            if builder and not builder.done:
+                self.run.control.check()
+                builder.advance(SLICE)
+        return bool(builder and builder.done and builder.graph().empty)
+
     def _exhaustive(self) -> tuple[Stage, np.ndarray]:
         """Algorithm X on all sub-frames at once, and the placement of each of its options."""
         run, tiling = self.run, self.layout.whole
         counters = binding_counters(tiling)
         method = Method(
-            tiling, counters, run.remember("method", lambda: by_algorithm_x(tiling, counters, run.control).plan)
+            tiling, counters, run.remember("hunting method", lambda: by_algorithm_x(tiling, counters, run.control).plan)
         )
         return run.stage("searching", [method.algorithm_x(64)]), np.append(method.for_algorithm_x().origin, -1)
 

@@ -115,8 +115,9 @@ class Chooser:
         graph = builder.graph() if builder.done else None
         del builder
         if graph is None or graph.nbytes > self.memory * 2 // 3:
-            notes.info("the frontier graph does not fit in the memory allowed; using Algorithm X")
-            return rival or self._otherwise(tiling, counters, "its graph does not fit in the memory allowed")
+            method = self._otherwise(tiling, counters, "its graph does not fit in the memory allowed")
+            notes.info("the graph of frontiers does not fit in the memory allowed; using Algorithm X")
+            return method
         if graph.empty:
             return Method(tiling, counters, {})
         return Method(tiling, counters, stored, graph) if stored else self._weigh(graph, counters, rival)
@@ -146,7 +147,7 @@ class Chooser:
             raise NotQuick
         method = by_algorithm_x(tiling, counters, self.control)
         if self.solver == "auto" and tiling.cells > _FEW_CELLS:
-            self._warn(method.survey.work(SLICE // 4), "")
+            self._warn(method.survey.work(min(100 * len(tiling.matrix.items), 4 * SLICE)), "")
         return method
 
     def _warn(self, work: float, hope: str) -> None:

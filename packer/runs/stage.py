@@ -28,7 +28,8 @@ class Stage:
         self.counts: list[list[int]] = state["counts"]
         self.arrays: list[list[np.ndarray]] = state["arrays"]
         self.units: list[list[Any]] = state["units"]
-        self._began, self._left = time.monotonic(), self._remaining()
+        self._began = time.monotonic()
+        self._marks = [(0.0, self._remaining())] * 2
 
     @staticmethod
     def fresh(searches: int, units: list[Any] | None) -> dict[str, Any]:
@@ -39,8 +40,12 @@ class Stage:
         return sum(remaining(unit) for _, unit in self.units) / max(len(self.searches), 1)
 
     def progress(self) -> Progress:
+        """The pace is that of the last half or more of the time: the start of a search is seldom typical."""
         left, seconds = self._remaining(), time.monotonic() - self._began
-        pace = (self._left - left) / seconds if seconds > 0.5 else 0.0
+        if seconds > 2 * self._marks[1][0]:
+            self._marks = [self._marks[1], (seconds, left)]
+        since, then = self._marks[0]
+        pace = (then - left) / (seconds - since) if seconds > 0.5 else 0.0
         found = self.counts[0][0] if self.counts else 0
         return Progress(self.name, found, max(1 - left, 0.0), left / pace if pace > 0 else None)
 
