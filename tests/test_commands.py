@@ -112,6 +112,13 @@ def test_loose_lists(cli, write):
     assert "line 3: '3' is none of the 2 pieces" in cli("combine", "a", "--pieces", "trominoes").err
 
 
+def test_damaged_lists_are_refused(cli, write):
+    assert "line 2: `#` is no piece" in cli("combine", write("a", "1 2\n#N/A 3\n")).err
+    (made,) = packer.lists("3x5", pieces="pentominoes", out="lists")
+    write(made.file, "".join(Path(made.file).read_text().splitlines(keepends=True)[1:]))
+    assert "it holds 6 sets, but manifest.json says 7" in cli("combine", "lists").err
+
+
 def read_rows(name):
     with open(name, encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))

@@ -168,6 +168,7 @@ def test_files(write, name, text, count):
         ("p.csv", "1,0\n1\n", "line 2: this row has 1 columns"),
         ("p.csv", "a,b\n1,0\n", "line 1: a matrix holds only 0 and 1"),
         ("p.csv", "1,0\n1,,0\n", "line 2: a matrix holds only 0 and 1"),
+        ("p.csv", "#VALUE!,0\n1,0\n", "line 1: a matrix holds only 0 and 1"),
         ("p.npy", "text", "not a NumPy file"),
     ],
 )

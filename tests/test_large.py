@@ -71,6 +71,12 @@ def test_an_estimate_at_its_time_limit_exits_0(cli):
     assert done.json()["low"] <= done.json()["raw"]
 
 
+def test_a_tree_past_the_floats_is_weighed_at_once():
+    puzzle = Puzzle(frame="4x1200", pieces={"set": "tetrominoes", "count": "any"})
+    assert packer.count(puzzle).raw > 10**500
+    assert packer.estimate("100x100", pieces=DOMINOES, time_limit=1).high is None
+
+
 def test_an_estimate_past_the_floats():
     found = packer.estimate("2x2000", pieces=DOMINOES)
     assert found.raw // (packer.count("2x2000", pieces=DOMINOES).raw // 1000) in (999, 1000)

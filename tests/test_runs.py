@@ -192,7 +192,12 @@ def test_what_is_not_this_run_is_neither_trusted_nor_touched(cli, damage):
     [
         ("algorithm-x", {"frame": "6x10", "pieces": "pentominoes"}, "dlx", 9356),
         ("tables", {"frame": "5x18", "pieces": "one-sided pentominoes"}, "auto", 2746512),
-        ("combination", {"frames": ["4x5", "5x4", "3x5"], "pieces": "one-sided pentominoes", "subset": True}, "auto", 11040),
+        (
+            "combination",
+            {"frames": ["4x5", "5x4", "3x5"], "pieces": "one-sided pentominoes", "subset": True},
+            "auto",
+            11040,
+        ),
     ],
 )
 def test_runs_of_format_1_still_resume(caplog, name, keys, solver, raw):

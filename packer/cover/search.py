@@ -1,5 +1,6 @@
 """The Python side of a depth-first kernel: from a unit to a kernel's cursor, and back."""
 
+import math
 import threading
 from typing import Any
 
@@ -79,14 +80,14 @@ class Survey:
 
     def __init__(self, search: TreeSearch, seed: int | list[int] = 0, values: np.ndarray | None = None) -> None:
         self.search, self.random = search, np.random.default_rng(seed)
-        self.values = np.zeros(0) if values is None else values[search.order].astype(np.float64)
-        self.sums, self.widths = np.zeros(5), np.zeros(search.depth + 2)
+        self.values = np.zeros(0) if values is None else np.array(list(map(math.log, values[search.order].tolist())))
+        self.sums, self.widths = np.array([0, -np.inf, -np.inf, 0, 0]), np.full(search.depth + 2, -np.inf)
 
     def more(self, effort: float, most: float = np.inf) -> tuple[float, float]:
-        """Make more tours, up to `most`. Returns their number, and the sum of their estimates of the solutions."""
+        """Make more tours, up to `most`. Returns their number, and the logarithm of their solutions' sum."""
         depth, state, tours = self.search.depth + 2, self.search.state(), self.sums[tree.TOURS]
         arrays = np.empty((depth, 4), np.int64), np.empty(depth, np.int32), np.empty(depth), self.widths
-        self.sums[tree.LEFT], self.sums[tree.SOLUTIONS] = effort, 0
+        self.sums[tree.LEFT], self.sums[tree.SOLUTIONS] = effort, -np.inf
         self.sums[tree.LAST] = tours + most
         while self.sums[tree.LEFT] > 0 and self.sums[tree.TOURS] < tours + most:
             self.search.probe(state, *arrays, self.random.random(4096 + 4 * depth), self.values, self.sums)
@@ -96,7 +97,7 @@ class Survey:
     def work(self, effort: float = SLICE) -> float:
         """About how many nanoseconds the whole search takes, after more tours."""
         self.more(effort)
-        return float(np.nan_to_num(self.sums[tree.WORK] / self.sums[tree.TOURS], nan=np.inf))
+        return math.exp(min(self.sums[tree.WORK], 690)) / float(self.sums[tree.TOURS])
 
 
 class Scratch(threading.local):

@@ -52,7 +52,12 @@ class Sets:
 
 def read_sets(path: Path) -> Sets:
     text = read_text(path)
-    found = split_words((re.sub(r"(?m)^[ \t]*#.*", "", text) if "#" in text else text).translate(_SEPARATORS))
+    text = re.sub(r"(?m)^[ \t]*#( .*)?$", "", text) if "#" in text else text
+    if (place := text.find("#")) >= 0:
+        raise InputError(
+            "`#` is no piece: a comment is a whole line that begins with `# `", text.count("\n", 0, place) + 1, path
+        )
+    found = split_words(text.translate(_SEPARATORS))
     firsts, sizes = found.rows()
     # 07, 7.0, '7' and 7 are one piece.
     plain = [re.sub(r"^0*(\d+)(\.0*)?$", r"\1", re.sub(r"^'(.+)'$", r"\1", word)) for word in found.kinds]

@@ -24,7 +24,7 @@ def parse_matrix(text: str) -> ExactCover:
     options, columns = list[list[int]](), 0
     for number, line in enumerate(text.split("\n"), 1):
         line = line.replace('"', "")
-        if not line.strip(" \t,;") or line.lstrip().startswith("#") or line.startswith("sep="):
+        if not line.strip(" \t,;") or re.match(r"\s*#( |$)|sep=", line):
             continue
         row = re.sub(r"(?<=\d)\.0*(?:e\+?0+)?(?!\d)", "", line.strip(" \t,;")) if "." in line else line.strip(" \t,;")
         if not re.fullmatch(r"[01]*+|[01](?:(?: *+[,;\t] *+| ++)[01])*+", row) or re.match(r" *[,;]", line):

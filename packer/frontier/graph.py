@@ -27,6 +27,18 @@ def _flow(starts: Any, targets: Any, options: Any, factors: Any, modulus: float,
 
 
 @kernel
+def _log_flow(starts: Any, targets: Any, logs: Any) -> None:
+    """The binary logarithm of each node's number of paths to the end."""
+    for node in range(1, len(logs)):
+        top, total = 0.0, 0.0
+        for edge in range(starts[node], starts[node + 1]):
+            top = max(top, logs[targets[edge]])
+        for edge in range(starts[node], starts[node + 1]):
+            total += np.exp2(logs[targets[edge]] - top)
+        logs[node] = top + np.log2(total)
+
+
+@kernel
 def _arrivals(starts: Any, targets: Any, values: Any) -> None:
     for node in range(len(values) - 1, 0, -1):
         for edge in range(bare(starts)[node], bare(starts)[node + 1]):
@@ -96,13 +108,10 @@ class Graph:
 
     @cached_property
     def bits(self) -> int:
-        """The paths, with their gains, are fewer than 2 ** bits."""
-        paths = self.completions(self.gains)[self.root]
-        if math.isfinite(paths):
-            return int(math.log2(paths)) + 2
-        widest = np.ones(self.tiling.cells + 1, np.int64)
-        np.maximum.at(widest, self.places, np.diff(self.starts))
-        return int(np.log2(widest).sum() + math.log2(self.gains.max())) + 2
+        """The paths, each of which has at most one gain, are fewer than 2 ** bits."""
+        logs = np.zeros(len(self.places))
+        _log_flow(self.starts, self.targets, logs)
+        return int(logs[self.root] + math.log2(self.gains.max(initial=1))) + 2
 
     def paths(self, control: Control) -> int:
         """Exactly, with their gains. The sums of residues stay below 2 ** 53, where floats are exact."""

@@ -6,6 +6,8 @@ level the KEY that was branched on, the INDEX of the child in hand, the index to
 
 from typing import Any
 
+import numpy as np
+
 from packer.native.compile import inline
 from packer.native.wide import bare
 
@@ -112,24 +114,28 @@ def probe(state: Any, path: Any, chosen: Any, scales: Any, widths: Any, chance: 
     of each level, by the `widths` seen so far: few where the tree grows, all where most paths have died. That is
     Knuth's estimator with Grassberger's enrichment, which finds the deep branches of a lopsided tree.
     A solution counts as the product of its options' `gains`, divided by the orders of equal options.
+    Scales, widths, gains, SOLUTIONS and WORK are logarithms, since trees outgrow the floats.
     """
     place, level, entered, drawn = bare(path), 0, False, 0
-    scales[0] = 1.0
+    scales[0] = 0.0
     while True:
         row = 4 * level
         if not entered:
             sums[TOURS] += level == 0
             place[row + KEY], total, solved, _ = branch(state, level, CHOOSE)
-            value = scales[level] * solved
+            value = scales[level]
             for n in range(level if solved and len(gains) else 0):
                 copies = 0
                 for earlier in range(n + 1):
                     copies += chosen[earlier] == chosen[n]
-                value *= gains[chosen[n]] / copies
-            sums[SOLUTIONS] += value
-            widths[level] += scales[level] * total
-            step = int(max(1.0, min(widths[level] / sums[TOURS] / scales[level], 1e15))) if total else 1
-            scales[level + 1] = scales[level] * step
+                value += gains[chosen[n]] - np.log(copies)
+            if solved:
+                sums[SOLUTIONS] = np.logaddexp(sums[SOLUTIONS], value)
+            step = 1
+            if total:
+                widths[level] = np.logaddexp(widths[level], scales[level] + np.log(total))
+                step = int(max(1.0, np.exp(min(widths[level] - scales[level], 40.0)) / sums[TOURS] + 0.5))
+            scales[level + 1] = scales[level] + np.log(step)
             # Every `step`th child is visited, from a random one on; the numbers in `chance` are used in turn.
             place[row + INDEX], place[row + STOP] = int(chance[drawn % len(chance)] * step), step
             place[row + TOTAL], drawn, entered = total, drawn + 1, True
@@ -137,8 +143,8 @@ def probe(state: Any, path: Any, chosen: Any, scales: Any, widths: Any, chance: 
             chosen[level], work = descend(state, level, place[row + KEY], place[row + INDEX])
             place[row + INDEX] += place[row + STOP]
             level, entered = level + 1, False
-            sums[WORK] += scales[level] * work
-            sums[LEFT] -= work + 50
+            sums[WORK] = np.logaddexp(sums[WORK], scales[level] + np.log(work))
+            sums[LEFT] -= work + 150
         elif level:
             level -= 1
             retreat(state, level)

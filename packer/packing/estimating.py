@@ -24,6 +24,7 @@ from packer.runs.units import SLICE
 
 PRECISION = 0.05
 _FEWEST_SAMPLES = 40
+_FEWEST_CARRYING = 3  # where fewer samples make up the sum, much larger ones are likely to come
 _COUNT_INSTEAD = 2e9  # nanoseconds
 _SNUGNESS = 0.7
 _ROUNDING = 1e-8
@@ -47,11 +48,11 @@ class Samples:
         if self.whole:
             return top, _ROUNDING
         values = np.exp(np.array(self.logs) - top)
-        if count < 3:
+        carrying = values.sum() ** 2 / np.square(values).sum()
+        if carrying < _FEWEST_CARRYING:
             return top + math.log(values.mean()), math.inf
         error = values.std(ddof=1) / values.mean() / math.sqrt(count)
         # Student's quantile, roughly, for as many samples as really carry the sum; wider, as their tail is heavy.
-        carrying = values.sum() ** 2 / np.square(values).sum()
         return top + math.log(values.mean()), float(error * (2.15 + 5 / carrying))
 
 
@@ -79,12 +80,12 @@ def _tours(search: TreeSearch, run: Run, values: np.ndarray | None = None, facto
     tours = max(int(min(survey.more(4 * SLICE)[0] for survey in surveys)), 1)
 
     def mean(survey: Survey) -> float:
-        done = total = 0.0
+        done, total = 0.0, -math.inf
         while done < tours:
             run.control.check()
             more, found = survey.more(SLICE, tours - done)
-            done, total = done + more, total + found
-        return math.log(total / done) + math.log(factor) if total else -math.inf
+            done, total = done + more, float(np.logaddexp(total, found))
+        return total - math.log(done) + math.log(factor)
 
     while True:
         yield run.map(mean, surveys)

@@ -154,7 +154,7 @@ class Chooser:
         if work > _HOPELESS and self.patience < math.inf:
             raise NotQuick
         if work > _HOPELESS and self.task != "walk":
-            span = duration(min(work, 1e300) / 1e9)
+            span = duration(work / 1e9)
             notes.info(f"going through all packings would take {span} or more{hope}; `packer estimate` takes minutes")
 
 

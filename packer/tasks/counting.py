@@ -113,5 +113,6 @@ def estimate(puzzle: Source, **options: Any) -> Estimate:
     if samples.one_by_one:
         seconds = max(seconds, math.exp(min(log, 690)) * 1e-7)
     # The interval is symmetric on a logarithmic scale, as a mean of such samples is more often low than high.
-    low, high = (_from_log(log - width), _from_log(log + width)) if width < 50 else (0.0, None)
+    # Without an interval, Markov's inequality still bounds the count from below: by a twentieth, or e ** -3.
+    low, high = (_from_log(log - width), _from_log(log + width)) if width < 3 else (_from_log(log - 3), None)
     return Estimate(_from_log(log), low, high, len(samples.logs), seconds, None, read)

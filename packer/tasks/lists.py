@@ -11,7 +11,7 @@ import numpy as np
 
 from packer.cover.matrix import Matrix, digest
 from packer.cover.problem import ExactCover
-from packer.errors import InputError, notes
+from packer.errors import InputError
 from packer.formats import lists as files
 from packer.formats.entries import as_list
 from packer.formats.files import PathLike, reading, replacing
@@ -93,7 +93,7 @@ def combine(*sources: PathLike | Sequence[PathLike], **options: Any) -> Count:
     matrix, uses, sizes, lengths = _matrix(named, read, counts, manifest)
     for (path, _, stated), length in zip(manifest.lists if manifest else (), lengths):
         if length != stated:
-            notes.warning(f"{path} holds {length:,} sets, and its manifest says {stated:,}")
+            raise InputError(f"it holds {length:,} sets, but {files.MANIFEST} says {stated:,}: mend either", file=path)
     reason = _obstacle(matrix, uses, sizes, list(counts))
     task = {"task": "combine", "solver": settings.solver}
     run = Run(settings, lambda: {**task, "lists": matrix.fingerprint()}, " ".join(map(os.fspath, paths)))
