@@ -79,7 +79,7 @@ class Survey:
     """Estimates from random tours of a search's tree. `values` are what the caller's options multiply a solution by."""
 
     def __init__(self, search: TreeSearch, seed: int | list[int] = 0, values: np.ndarray | None = None) -> None:
-        self.search, self.random = search, np.random.default_rng(seed)
+        self.search, self.dice = search, np.random.default_rng(seed).integers(1 << 63, size=1)
         self.values = np.zeros(0) if values is None else np.array(list(map(math.log, values[search.order].tolist())))
         self.sums, self.widths = np.array([0, -np.inf, -np.inf, 0, 0]), np.full(search.depth + 2, -np.inf)
 
@@ -89,9 +89,7 @@ class Survey:
         arrays = np.empty((depth, 4), np.int64), np.empty(depth, np.int32), np.empty(depth), self.widths
         self.sums[tree.LEFT], self.sums[tree.SOLUTIONS] = effort, -np.inf
         self.sums[tree.LAST] = tours + most
-        while self.sums[tree.LEFT] > 0 and self.sums[tree.TOURS] < tours + most:
-            self.search.probe(state, *arrays, self.random.random(4096 + 4 * depth), self.values, self.sums)
-            self.sums[tree.LEFT] -= 50_000
+        self.search.probe(state, *arrays, self.dice, self.values, self.sums)
         return self.sums[tree.TOURS] - tours, self.sums[tree.SOLUTIONS]
 
     def work(self, effort: float = SLICE) -> float:

@@ -25,6 +25,7 @@ class Tiling:
     beside: np.ndarray | None = None  # the cells' neighbours, if every piece is connected
     sizes: tuple[int, ...] = ()  # of the pieces
     gaps_implied: bool = False  # the counters' bounds alone keep the gap within its own
+    free: np.ndarray | None = None  # the `free_counters` of the tiling that this one was made from
 
     @property
     def counters(self) -> slice:
@@ -46,6 +47,21 @@ class Tiling:
             ((self.options_of == 0) & (self.matrix.low > 0)).any() or (self.matrix.low > self.matrix.high).any()
         )
 
+    def free_counters(self) -> np.ndarray:
+        """Which counters are within their bounds in every way to cover the cells."""
+        if self.free is not None:
+            return self.free
+        matrix = self.matrix
+        counted = (matrix.items >= self.cells).nonzero()[0]
+        items, owners = matrix.items[counted], matrix.owners[counted]
+        # The most of a counter per cell that any option has, and so the most that all cells together can have.
+        shares = matrix.marks[counted] / (matrix.sizes - np.bincount(owners, minlength=len(matrix)))[owners]
+        most = np.zeros(len(matrix.low))
+        np.maximum.at(most, items, shares * self.cells)
+        # If one piece fills all cells, their number fixes its count.
+        alone = 0 < len(counted) == len(matrix) and np.ptp(items) == np.ptp(shares) == 0
+        return ((matrix.low <= most * alone + 1e-6) & (matrix.high + 1 > most + 1e-6))[self.counters]
+
     def select(self, options: np.ndarray) -> "Tiling":
         gains = None if self.gains is None else self.gains[options]
         return dataclasses.replace(self, matrix=self.matrix.select(options), origin=self.origin[options], gains=gains)
@@ -53,7 +69,7 @@ class Tiling:
     def with_counts(self, low: np.ndarray, high: np.ndarray) -> "Tiling":
         lows, highs = self.matrix.low.copy(), self.matrix.high.copy()
         lows[self.counters], highs[self.counters] = low, high
-        tiling = dataclasses.replace(self, matrix=dataclasses.replace(self.matrix, low=lows, high=highs))
+        tiling = dataclasses.replace(self, matrix=dataclasses.replace(self.matrix, low=lows, high=highs), free=None)
         return tiling.select(tiling.matrix.fitting())
 
     def loose(self) -> "Tiling":
@@ -101,7 +117,9 @@ class Tiling:
         fitting = matrix.fitting()
         order = fitting[np.argsort(matrix.items[matrix.starts[fitting]], kind="stable")]
         cells = int(kept[: self.cells].sum())
-        return Tiling(matrix, cells, self.origin[origin], gaps_implied=self.gaps_implied).select(order)
+        return Tiling(
+            matrix, cells, self.origin[origin], gaps_implied=self.gaps_implied, free=self.free_counters()
+        ).select(order)
 
     def anchor(self, item_maps: np.ndarray) -> int | None:
         """The item, covered exactly once, whose options the symmetries thin out best. A piece is better than a cell."""

@@ -55,7 +55,7 @@ def read_sets(path: Path) -> Sets:
     text = re.sub(r"(?m)^[ \t]*#( .*)?$", "", text) if "#" in text else text
     if (place := text.find("#")) >= 0:
         raise InputError(
-            "`#` is no piece: a comment is a whole line that begins with `# `", text.count("\n", 0, place) + 1, path
+            "`#` is no piece: a comment is a line that begins with `# `", text.count("\n", 0, place) + 1, path
         )
     found = split_words(text.translate(_SEPARATORS))
     firsts, sizes = found.rows()

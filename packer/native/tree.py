@@ -106,20 +106,26 @@ def traverse(state: Any, path: Any, chosen: Any, cursor: Any, gains: Any, out: A
     return status
 
 
-def probe(state: Any, path: Any, chosen: Any, scales: Any, widths: Any, chance: Any, gains: Any, sums: Any) -> None:
-    """Make tours of random parts of the tree up to the LAST, or until `chance` or the LEFT work is used up. Each
-    adds to `sums` its unbiased estimates of all SOLUTIONS and all WORK.
+@inline
+def _uniform(dice: Any) -> float:
+    """A number in [0, 1), by Knuth's linear congruential generator for MMIX."""
+    dice[0] = dice[0] * 6364136223846793005 + 1442695040888963407
+    return (dice[0] >> 11 & (1 << 53) - 1) / (1 << 53)
 
-    A node in the tour stands for `scales[level]` others. Its children are sampled so that a tour has about one node
-    of each level, by the `widths` seen so far: few where the tree grows, all where most paths have died. That is
-    Knuth's estimator with Grassberger's enrichment, which finds the deep branches of a lopsided tree.
-    A solution counts as the product of its options' `gains`, divided by the orders of equal options.
-    Scales, widths, gains, SOLUTIONS and WORK are logarithms, since trees outgrow the floats.
+
+def probe(state: Any, path: Any, chosen: Any, scales: Any, widths: Any, dice: Any, gains: Any, sums: Any) -> None:
+    """Tour random parts of the tree, up to the LAST tour or until the LEFT work is used up.
+
+    Each tour adds to `sums` its unbiased estimates of all SOLUTIONS and all WORK. A node in it stands for
+    `scales[level]` others. Its children are sampled so that a tour has about one node of each level, by the `widths`
+    seen so far: few where the tree grows, all where most paths have died. That is Knuth's estimator with Grassberger's
+    enrichment, which finds the deep branches of a lopsided tree. A solution counts as the product of its options'
+    `gains`, divided by the orders of equal options. All these are logarithms, since trees outgrow the floats.
     """
-    place, level, entered, drawn = bare(path), 0, False, 0
+    place, level, entered, nodes = bare(path), 0, False, 0
     scales[0] = 0.0
     while True:
-        row = 4 * level
+        row, overlong = 4 * level, nodes > 20_000 + 2 * len(path)
         if not entered:
             sums[TOURS] += level == 0
             place[row + KEY], total, solved, _ = branch(state, level, CHOOSE)
@@ -135,20 +141,26 @@ def probe(state: Any, path: Any, chosen: Any, scales: Any, widths: Any, chance: 
             if total:
                 widths[level] = np.logaddexp(widths[level], scales[level] + np.log(total))
                 step = int(max(1.0, np.exp(min(widths[level] - scales[level], 40.0)) / sums[TOURS] + 0.5))
-            scales[level + 1] = scales[level] + np.log(step)
-            # Every `step`th child is visited, from a random one on; the numbers in `chance` are used in turn.
-            place[row + INDEX], place[row + STOP] = int(chance[drawn % len(chance)] * step), step
-            place[row + TOTAL], drawn, entered = total, drawn + 1, True
-        if place[row + INDEX] < place[row + TOTAL]:
-            chosen[level], work = descend(state, level, place[row + KEY], place[row + INDEX])
-            place[row + INDEX] += place[row + STOP]
-            level, entered = level + 1, False
-            sums[WORK] = np.logaddexp(sums[WORK], scales[level] + np.log(work))
-            sums[LEFT] -= work + 150
+            step = max(step, total) if overlong else step
+            # Every `step`th child is visited, from a random one on.
+            place[row + INDEX], place[row + STOP], place[row + TOTAL] = int(_uniform(dice) * step), step, total
+            nodes, entered = nodes + 1, True
+        child, step = place[row + INDEX], place[row + STOP]
+        if child < place[row + TOTAL]:
+            place[row + INDEX] += step
+            # A tour that grows too long keeps only a few of the children still waiting, which stand for the rest.
+            odds = len(path) * sums[TOURS] if overlong and child >= step else 1.0
+            if _uniform(dice) * odds < 1:
+                chosen[level], work = descend(state, level, place[row + KEY], child)
+                scales[level + 1] = scales[level] + np.log(step * odds)
+                level, entered = level + 1, False
+                sums[WORK] = np.logaddexp(sums[WORK], scales[level] + np.log(work))
+                sums[LEFT] -= work + 150
         elif level:
             level -= 1
             retreat(state, level)
-        elif sums[LEFT] > 0 and sums[TOURS] < sums[LAST] and 2 * drawn < len(chance):
-            entered = False
+        elif sums[LEFT] > 0 and sums[TOURS] < sums[LAST]:
+            sums[LEFT] -= 150
+            entered, nodes = False, 0
         else:
             break

@@ -27,18 +27,7 @@ _MAX_KEY_WIDTH = 8
 
 def binding_counters(tiling: Tiling) -> Counters:
     """Only the counters that can rule a packing out."""
-    matrix = tiling.matrix
-    counted = (matrix.items >= tiling.cells).nonzero()[0]
-    # The most of a counter per cell that any option has, and so the most that all cells together can have.
-    cells = matrix.sizes - np.bincount(matrix.owners[counted], minlength=len(matrix))
-    per_cell, density = matrix.marks[counted] / cells[matrix.owners[counted]], np.zeros(len(matrix.low))
-    np.maximum.at(density, matrix.items[counted], per_cell)
-    free = (matrix.low == 0) & (matrix.high + 1 > density * tiling.cells + 1e-6)
-    if len(counted) == len(matrix) and len(counted) and np.ptp(matrix.items[counted]) == np.ptp(per_cell) == 0:
-        # One piece fills all cells, so their number fixes its count.
-        item = matrix.items[counted[0]]
-        free[item] = matrix.low[item] - 1e-6 < per_cell[0] * tiling.cells < matrix.high[item] + 1e-6
-    return Counters(np.where(free, 0, matrix.high)[tiling.counters])
+    return Counters(np.where(tiling.free_counters(), 0, tiling.matrix.high[tiling.counters]))
 
 
 @dataclass
@@ -106,7 +95,8 @@ class Chooser:
                     raise NotQuick
                 rival = rival or by_algorithm_x(tiling, counters, self.control)
                 work = rival.survey.work(min(builder.spent // 8, 2 * SLICE))
-                self._warn(work, " (tables are tried first)")
+                if builder.spent > 2 * _QUICK or self.patience < math.inf:
+                    self._warn(work, " (tables are tried first)")
                 allowed = min(work / 12, self.patience, 10 * builder.spent)
                 if builder.spent >= 0.8 * allowed:
                     return rival
