@@ -1,6 +1,6 @@
 """Measure packer, and its peers in the same run. It prints the tables of docs/speed.md.
 
-python scripts/benchmark.py             all but `long`: about ten minutes
+python scripts/benchmark.py             all but `long`: about a quarter of an hour
 python scripts/benchmark.py core duel   some sections
 """
 
@@ -40,10 +40,10 @@ def table(*names: str) -> None:
     row(*["---"] * len(names))
 
 
-def timed(task: Callable[[], object], expected: object = None) -> tuple[float, object]:
+def timed(task: Callable[[], object], expected: object = None, budget: float = 3) -> tuple[float, object]:
     """The median seconds of some calls after one that warms up. Every answer is checked."""
     times, answers = [], []
-    while len(times) < 2 or (len(times) < 16 and sum(times) < 3):
+    while len(times) < 2 or (len(times) < 16 and sum(times) < budget):
         began = time.perf_counter()
         answers.append(task())
         times.append(time.perf_counter() - began)
@@ -131,6 +131,25 @@ def duel() -> None:
         ours, raw = timed(lambda puzzle=puzzle: packer.count(puzzle(), jobs=1).raw)
         theirs = timed(functools.partial(peers.by_miniexact, saved("p.dlx", problems.exported(puzzle(), 1))), raw)[0]
         row(name, f"{raw:,}", ours, theirs, f"{theirs / ours:.0f}x")
+
+
+def methods() -> None:
+    """Each method gets three seconds."""
+    any_of = {"set": "tetrominoes", "count": "any"}
+    names = "pentominoes-3x20", "pentominoes-6x10", "pentominoes-8x8", "kanoodle", "soma", "hexiamonds-rhombus"
+    puzzles = {name: packer.load(name) for name in (*names, "polyhexes-hexagon")}
+    puzzles["pentominoes and a square in 8x8"] = packer.load("8x8", pieces=["pentominoes", {"shape": "2x2"}])
+    puzzles["the calendar with gaps"] = packer.load("calendar", gaps=True)
+    puzzles["any tetrominoes in 8x6"] = packer.load("8x6", pieces=any_of)
+    puzzles["Y pentominoes in 15x15"] = packer.load("15x15", pieces={"shape": "####/.#..", "count": "any"})
+    puzzles["any six heptominoes in 7x6"] = packer.load("7x6", pieces="heptominoes", subset=True)
+    table("count, in a process, one thread", "`auto`", "`dlx`", "`frontier`", "`auto` against the best")
+    for name, puzzle in puzzles.items():
+        times = []
+        for solver in ("auto", "dlx", "frontier"):
+            task = functools.partial(packer.count, puzzle, solver=solver, jobs=1, time_limit=3)
+            times.append(timed(lambda task=task: task().raw, budget=0.3)[0] if task().complete else 3.0)
+        row(name, *("over 3" if each == 3 else each for each in times), f"{times[0] / min(times):.1f}x")
 
 
 def counted(name: str, puzzle: object, distinct: int, *options: object, times: int = 3) -> None:
@@ -234,7 +253,9 @@ def long() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (census, core, duel, commands, runs, hunts, estimates, long)}
+    sections = {
+        section.__name__: section for section in (census, core, duel, methods, commands, runs, hunts, estimates, long)
+    }
     with tempfile.TemporaryDirectory() as scratch:
         FOLDER = Path(scratch)
         os.environ["PACKER_STATE"] = scratch

@@ -95,6 +95,8 @@ class Survey:
     def work(self, effort: float = SLICE) -> float:
         """About how many nanoseconds the whole search takes, after more tours."""
         self.more(effort)
+        if (missing := 4 * self.search.depth - self.sums[tree.TOURS]) > 0:  # few tours miss the deep levels
+            self.more(SLICE, missing)
         return math.exp(min(self.sums[tree.WORK], 690)) / float(self.sums[tree.TOURS])
 
 

@@ -9,6 +9,7 @@ from packer.packing import obstacles
 from packer.packing.combination import count_combined
 from packer.packing.layout import Layout
 from packer.packing.lists import Lists
+from packer.packing.obstacles import Impossible
 from packer.packing.tally import Tally
 from packer.runs.run import Run
 
@@ -23,18 +24,16 @@ class Figures:
     reason: str | None = None  # why there is no packing, if a short proof is known
 
 
-class Impossible(Exception):
-    """A short proof that there is no packing."""
-
-
-def prepare(model: Model, symmetry: str, run: Run) -> Layout:
+def prepare(model: Model, symmetry: str, run: Run, weigh: bool = True) -> Layout:
+    """Raises Impossible. Without `weigh`, the caller tries the weights itself, if its search turns out long."""
     outside.require(run.options.solver)
     if reason := obstacles.by_area(model):
         raise Impossible(reason)
     layout = Layout(model, symmetry, run.control)
     if reason := obstacles.by_placements(layout):
         raise Impossible(reason)
-    if len(model.frames) == 1 and model.open_cells > _LARGE and (reason := obstacles.by_weights(layout, run.control)):
+    weigh = weigh and len(model.frames) == 1 and model.open_cells > _LARGE
+    if weigh and (reason := obstacles.by_weights(layout, run.control)):
         raise Impossible(reason)
     return layout
 

@@ -14,6 +14,7 @@ from packer.frontier.sweep import sweep_of
 from packer.packing.canonical import Forms
 from packer.packing.layout import Layout
 from packer.packing.methods import Method, binding_counters, by_algorithm_x
+from packer.packing.obstacles import Impossible, by_weights
 from packer.runs.options import Progress
 from packer.runs.run import Run
 from packer.runs.stage import Stage
@@ -65,11 +66,13 @@ class Hunt:
                     break
                 if beam_only and not any(outcome.whole for outcome in outcomes):
                     continue
+            if turn == 3 and (reason := by_weights(self.layout, run.control)):
+                raise Impossible(reason)
             if turn > 1 and self._graph_is_empty(turn):
                 break
             if stage is None:
                 stage, origin = self._exhaustive()
-            for _, rows in stage.outputs(ordered=True, slices=run.jobs * (1 + turn) if population else None):
+            for _, rows in stage.outputs(ordered=True, slices=run.jobs * (1 + turn)):
                 yield origin[rows].tolist()
             if not stage.units:
                 break

@@ -97,7 +97,7 @@ class Chooser:
                 work = rival.survey.work(min(builder.spent // 8, 2 * SLICE))
                 if builder.spent > 2 * _QUICK or self.patience < math.inf:
                     self._warn(work, " (tables are tried first)")
-                allowed = min(work / 12, self.patience, 10 * builder.spent)
+                allowed = min(work / 4, _QUICK + work / 12, self.patience, 10 * builder.spent)
                 if builder.spent >= 0.8 * allowed:
                     return rival
             self.control.check()

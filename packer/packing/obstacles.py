@@ -15,6 +15,10 @@ from packer.runs.units import Control
 _MOST_BIT_STEPS = 2 * 10**9
 
 
+class Impossible(Exception):
+    """A short proof that there is no packing."""
+
+
 def _reachable(choices: list[tuple[list[int], int, int]], limit: int) -> int:
     """The sums up to `limit`, as bits, when each of some lists of values is drawn from between two numbers of times."""
     sums, mask = 1, (2 << limit) - 1

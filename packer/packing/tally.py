@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -156,6 +157,8 @@ class Tally:
         )
         with contextlib.suppress(TooLarge):
             stage.gather(join)
+        if stage.units:
+            gc.collect()  # the error's traceback holds the tables, in a cycle
         if not self.counters:
             return [counts[0] for counts in stage.counts], stage.units
         nothing = np.zeros((0, self.counters.width + 1), np.uint64)

@@ -10,7 +10,8 @@ from packer.cover.problem import ExactCover
 from packer.cover.solvers import count_covers
 from packer.errors import InputError, TimeLimit
 from packer.formats.loading import Problem
-from packer.packing.counting import Figures, Impossible, count_packings, prepare
+from packer.packing.counting import Figures, count_packings, prepare
+from packer.packing.obstacles import Impossible
 from packer.runs.run import Run
 from packer.tasks.common import Source, begin
 

@@ -14,9 +14,10 @@ from packer.errors import InputError, notes
 from packer.formats.files import PathLike, writable
 from packer.geometry.arrangement import placed, record, start_of
 from packer.geometry.model import Model
-from packer.packing.counting import Impossible, prepare
+from packer.packing.counting import prepare
 from packer.packing.layout import Layout
 from packer.packing.listing import list_packings
+from packer.packing.obstacles import Impossible
 from packer.pictures import save_pictures
 from packer.pictures.letters import Letters
 from packer.pictures.packing import Packing
@@ -147,10 +148,12 @@ class _Packings(Listing):
 
     def all_rows(self) -> Iterator[np.ndarray]:
         try:
-            self.layout = prepare(self.model, self.symmetry, self.run)
+            self.layout = prepare(self.model, self.symmetry, self.run, weigh=self.random)
+            yield from self._rows()
         except Impossible as proof:
             notes.info(str(proof))
-            return
+
+    def _rows(self) -> Iterator[np.ndarray]:
         batches = list_packings(self.layout, self.run, self.limit)
         if self.random:
             from packer.packing.sampling import random_packings

@@ -4,6 +4,7 @@ import collections
 import functools
 import hashlib
 import json
+import marshal
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -53,9 +54,7 @@ def verify(puzzle: Source, file: PathLike, *, symmetry: str = "all", **options: 
         for line, record in _records(text, Path(file).suffix.lower() == ".txt"):
             report.solutions += 1
             try:
-                own, least = (
-                    hashlib.blake2b(repr(form).encode(), digest_size=16).digest() for form in checker.check(record)
-                )
+                own, least = map(_digest, checker.check(record))
             except (Fault, KeyError, TypeError, IndexError, ValueError) as error:
                 report.invalid += 1
                 cause = str(error) if isinstance(error, Fault) else f"this is not in the form of a solution ({error!r})"
@@ -70,6 +69,11 @@ def verify(puzzle: Source, file: PathLike, *, symmetry: str = "all", **options: 
             raise InputError("there is no solution in this file")
     report.distinct = len(classes)
     return report
+
+
+def _digest(form: Any) -> bytes:
+    """Version 2 of marshal ignores which objects are shared."""
+    return hashlib.blake2b(marshal.dumps(form, 2), digest_size=16).digest()
 
 
 def _records(text: TextIO, drawn: bool) -> Iterator[tuple[int, Any]]:
@@ -142,6 +146,9 @@ class _Packings:
             (moved(grid, frame.cells) + 2 * frame.colours + frame.optional).tolist() for frame in model.frames
         ]
         self.fitting = functools.lru_cache(1 << 18)(self._fitting)
+        self.piece = functools.lru_cache(1 << 18)(self._piece)
+        self.images = functools.lru_cache(1 << 18)(self._images)
+        self.numbers: dict[tuple[int, ...], int] = {}
         self.forms = functools.lru_cache(1 << 16)(self._forms)
         self.outline = functools.cache(self._outline)
 
@@ -165,17 +172,17 @@ class _Packings:
         )
 
     def _from_json(self, record: dict[str, Any]) -> list[Placement]:
-        placements = []
-        for piece in record["pieces"]:
-            name, drawing = piece["name"], piece["frame"] if self.model.apart else 0
-            if name not in self.named:
-                raise Fault(f"there is no piece {name!r}")
-            try:
-                places = [self.cells[drawing, *spot] for spot in piece["cells"]]
-            except KeyError as error:
-                raise Fault(f"{name} covers {list(error.args[0][1:])}, which is no cell of the frame") from None
-            placements.append(self._placement(name, places, [self.named[name]]))
-        return placements
+        return [
+            self.piece(piece["name"], piece["frame"] if self.model.apart else 0, *map(tuple, piece["cells"]))
+            for piece in record["pieces"]
+        ]
+
+    def _piece(self, name: str, drawing: int, *spots: tuple[int, ...]) -> Placement:
+        if name not in self.named:
+            raise Fault(f"there is no piece {name!r}")
+        for spot in (spot for spot in spots if (drawing, *spot) not in self.cells):
+            raise Fault(f"{name} covers {list(spot)}, which is no cell of the frame")
+        return self._placement(name, [self.cells[drawing, *spot] for spot in spots], [self.named[name]])
 
     def _from_text(self, lines: list[str]) -> list[Placement]:
         letters = self.letters
@@ -226,22 +233,32 @@ class _Packings:
     def _spot(self, frame: int, cell: int) -> list[int]:
         return self.model.frames[frame].spots[cell, : self.model.grid.dimensions].tolist()
 
-    def _outline(self, frame: int, move: int, others: tuple[int, ...]) -> bytes:
-        limits = sorted((others[n], self.model.pieces[n].count_in(frame)) for n in range(len(others)))
-        return hashlib.blake2b(repr((sorted(self.codes[frame][move]), limits)).encode(), digest_size=16).digest()
-
-    def _forms(self, frame: int, part: tuple[Placement, ...]) -> list[bytes]:
-        """For each turn, the least picture of a filled sub-frame. Equal pictures show equal sub-frames too."""
-        forms = []
+    def _outline(self, frame: int) -> list[tuple[bytes, list[int]]]:
+        """For each turn: the least picture of the empty sub-frame with what it may hold, and the moves that give it."""
+        found = []
         for others, moves in self.turns.items():
-            outline = min(self.outline(frame, move, others) for move in moves)
-            pictures = (
-                sorted(
-                    (sorted(self.codes[frame][move][cell] for cell in each[2]), others[each[0]], each in self.start)
-                    for each in part
-                )
-                for move in moves
-                if self.outline(frame, move, others) == outline
+            limits = sorted((other, piece.count_in(frame)) for other, piece in zip(others, self.model.pieces))
+            pictures = {move: sorted(self.codes[frame][move]) for move in moves}
+            least = min(pictures.values())
+            found.append((_digest((least, limits)), [move for move in moves if pictures[move] == least]))
+        return found
+
+    def _images(self, placement: Placement) -> dict[int, int]:
+        """A number for the placement after each move, the same for equal pictures."""
+        piece, frame, cells = placement
+        return {
+            move: self.numbers.setdefault(
+                (others[piece], placement in self.start, *sorted(self.codes[frame][move][cell] for cell in cells)),
+                len(self.numbers),
             )
-            forms.append(hashlib.blake2b(repr(min(pictures)).encode(), digest_size=16, key=outline).digest())
-        return forms
+            for others, moves in self.turns.items()
+            for move in moves
+        }
+
+    def _forms(self, frame: int, part: tuple[Placement, ...]) -> list[tuple[bytes, list[int]]]:
+        """For each turn, the least picture of a filled sub-frame."""
+        images = list(map(self.images, part))
+        return [
+            (outline, min(sorted([each[move] for each in images]) for move in moves))
+            for outline, moves in self.outline(frame)
+        ]
