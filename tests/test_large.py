@@ -1,9 +1,12 @@
 """Finding, estimating and drawing where there are too many packings to list."""
 
 import collections
+import contextlib
+import itertools
 import math
 
 import pytest
+from test_runs import stop_after
 
 import packer
 from packer import Puzzle
@@ -24,12 +27,22 @@ def test_a_seed_gives_one_packing():
 
 
 def test_a_listing_that_began_with_a_hunt_holds_each_class_once():
-    puzzle = Puzzle(frame="12x12", pieces=[{"shape": "3x4", "count": "any"}, {"shape": "6x6"}])
+    puzzle = Puzzle(frame="12x12", pieces=[{"shape": "2x6", "count": "any"}, {"shape": "6x6"}])
     assert (
         packer.solve(puzzle, out="s.jsonl")
         == packer.verify(puzzle, "s.jsonl").distinct
         == packer.count(puzzle).distinct
     )
+
+
+def test_a_hunt_that_is_stopped_loses_nothing():
+    puzzle = Puzzle(frame="12x12", pieces={"shape": "2x6", "count": "any"})
+    for checks in itertools.count(1, 2):
+        with contextlib.suppress(packer.Interrupted):
+            packer.solve(puzzle, out="s.jsonl", limit=1000, raw=True, run="run", stop=stop_after(checks), jobs=1)
+            break
+    report = packer.verify(puzzle, "s.jsonl")
+    assert (report.ok, report.solutions) == (True, packer.count(puzzle).raw)
 
 
 @pytest.mark.parametrize("solver", ["auto", "beam"])

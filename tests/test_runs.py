@@ -217,7 +217,8 @@ def test_a_failing_run_leaves_the_old_output(cli, write):
 def test_a_changed_partial_file_is_reported():
     with pytest.raises(packer.Interrupted):
         packer.solve(DOMINOES, out="s.jsonl", raw=True, run="run", stop=stop_after(25), jobs=1)
-    draft = Path("s.jsonl.partial")
+    packer.solve(DOMINOES, out="s.jsonl", limit=1, run="another")
+    (draft,) = Path().glob("s.jsonl.*.partial")
     draft.write_bytes(draft.read_bytes().replace(b"0", b"1", 1))
     with pytest.raises(packer.InputError, match="missing or changed"):
         packer.solve(DOMINOES, out="s.jsonl", raw=True, run="run")

@@ -20,6 +20,14 @@ def spans(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return np.repeat(starts - ends[:-1], sizes) + np.arange(ends[-1])
 
 
+def padded(rows: list[list[int]], columns: int = 0) -> np.ndarray:
+    """Rows of numbers as one array, filled up with -1."""
+    table = np.full((len(rows), max([columns, *map(len, rows)])), -1, np.int32)
+    for target, row in zip(table, rows):
+        target[: len(row)] = row
+    return table
+
+
 def digest(*arrays: np.ndarray) -> str:
     result = hashlib.sha256()
     for array in arrays:

@@ -13,7 +13,7 @@ from collections.abc import Callable
 import numpy as np
 
 from packer.cover.cnf import Residue, encode
-from packer.cover.matrix import Matrix
+from packer.cover.matrix import Matrix, padded
 from packer.cover.search import Cursor, Scratch, TreeSearch
 from packer.errors import InputError
 from packer.native import tree
@@ -139,10 +139,8 @@ class Outside:
                 cursor.path[level, tree.INDEX] = cursor.path[level, tree.STOP]
             cursor.at[tree.BUDGET] -= budget if answers is None else 5000 * (len(live) + 10) * (1 + len(answers) // 8)
         step = cursor.step()
-        rows = np.full((len(found), self.inner.depth), -1, np.int32)
-        for row, solution in zip(rows, found):
-            row[: len(solution)] = solution
         step.counts[0] += len(found)
         if self.inner.batch and found:
+            rows = padded(found, self.inner.depth)
             step.output = rows if step.output is None else np.concatenate([step.output, rows])
         return step

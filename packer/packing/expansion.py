@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from packer.cover import solvers
+from packer.cover.matrix import padded
 from packer.frontier.walk import WalkSearch
 from packer.packing.canonical import Forms, Least
 from packer.packing.lists import Lists
@@ -109,10 +110,7 @@ class Expansion:
             packings += self._packings([level[1] for level in above], range(first, last), control)
             units[:0] = [[*above, [RANK, last, stop, total]]] if last < stop else []
             room -= last - first + 10
-        rows = np.full((len(packings), max(map(len, packings), default=0)), -1, np.int32)
-        for row, packing in zip(rows, packings):
-            row[: len(packing)] = packing
-        return Step([len(packings)], units, rows if packings else None)
+        return Step([len(packings)], units, padded(packings) if packings else None)
 
     def _whole(self, rows: list[int]) -> Unit:
         total = math.prod(_multisets(int(self.classes[row]), n) for row, n in collections.Counter(rows).items())

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from packer.cover.matrix import padded
 from packer.errors import InputError
 from packer.frontier.beam import Outcome, Population
 from packer.frontier.build import Builder
@@ -39,15 +40,20 @@ class Hunt:
         self.found: list[list[int]] = run.remember("found", list)
         self.seen = {self.forms.of_class(np.array(packing, np.int64)) for packing in self.found}
 
-    def packings(self, wanted: int) -> Iterator[list[int]]:
-        """Packings of classes not seen before, until `wanted` are `found`."""
+    def packings(self, wanted: int) -> Iterator[np.ndarray]:
+        """Packings of classes not seen before, until `wanted` are `found`.
+
+        All that one attempt finds comes at once, since the run may be saved in between.
+        """
         for batch in self._attempts() if len(self.found) < wanted else ():
+            before = len(self.found)
             for packing in batch:
                 form = self.forms.of_class(np.array(packing, np.int64))
                 if form not in self.seen and len(self.found) < wanted:
                     self.seen.add(form)
                     self.found.append(packing)
-                    yield packing
+            if len(self.found) > before:
+                yield padded(self.found[before:])
             if len(self.found) >= wanted:
                 return
 

@@ -45,8 +45,7 @@ def list_packings(layout: Layout, run: Run, limit: int | None) -> Iterator[np.nd
     if hunt:
         if solver == "beam" and not few:
             raise InputError(f"--solver beam finds a few packings and cannot list: give a --limit up to {FEW}")
-        for packing in hunt.packings(limit if limit and few else 1):
-            yield np.array([packing], np.int32)
+        yield from hunt.packings(limit if limit and few else 1)
         if few or hunt.exhausted:
             return
     search = search or _search(layout, run, limit)
@@ -87,7 +86,8 @@ def _whole(layout: Layout, run: Run, limit: int | None, batch: int) -> Search | 
     run.keep("method", stored or method.plan)
     if method.hopeless:
         return None
-    return Least(*_packings(method, solver, batch, limit if len(items) == 1 else None), options)
+    maps = options[:1] if limit == 1 else options  # the first packing may be any of its class
+    return Least(*_packings(method, solver, batch, limit if len(maps) == 1 else None), maps)
 
 
 def _packings(method: Method, solver: str, batch: int, enough: int | None) -> tuple[Search, np.ndarray]:

@@ -14,14 +14,16 @@ _BLOCK = 1 << 24
 
 
 class Output:
-    """It grows as NAME.partial, and takes its own name when it is whole.
+    """It grows as NAME.TAG.partial, and takes its own name when it is whole.
 
     The run stores the length and checksum that go with its units; a resumed run cuts off whatever came after.
     """
 
     def __init__(self, run: Run, path: Path) -> None:
-        self.run, self.path, self.draft = run, path, path.with_name(path.name + ".partial")
-        self.state = run.remember("output", lambda: {"bytes": 0, "crc32": 0, "whole": False})
+        # The tag keeps another run that writes to this name from cutting off a stopped run's file.
+        tag = zlib.crc32(os.fsencode(run.store.folder.resolve())) if run.store else 0
+        self.state = run.remember("output", lambda: {"tag": tag, "bytes": 0, "crc32": 0, "whole": False})
+        self.run, self.path, self.draft = run, path, path.with_name(f"{path.name}.{self.state['tag']:08x}.partial")
         self.lock = filelock.FileLock(path.with_name(f".{path.name}.lock"), thread_local=False)
 
     def __enter__(self) -> Self:

@@ -39,7 +39,7 @@ class Run:
         self.overall: Progress | None = None  # shown in place of `status`, by a task made of many searches
         self.scope = ""
         self._owner = threading.get_ident()
-        self._started = self._saved = self._reported = self._counted = time.monotonic()
+        self._saved = self._reported = self._counted = time.monotonic()
         self.stored = self._warned = False
         if options.run:
             self.state["task"] = json.loads(json.dumps(task()))

@@ -131,8 +131,8 @@ class _Counter:
         try:
             with run.inside("row"), muted():
                 *found, message = dataclasses.astuple(figures())
-        except InputError as error:
-            status, message = "error", str(error)
+        except (InputError, MemoryError) as error:
+            status, message = "error", str(error) or "out of memory"
         except TimeLimit:
             status, message = "timeout", f"not finished in {self.seconds:g} s"
         finally:
