@@ -70,11 +70,6 @@ def remaining(unit: Unit) -> float:
     return left + share
 
 
-def finished(levels: Unit) -> Unit:
-    """The path to a node, with nothing left to do beside it."""
-    return [[key, index, index + 1, total] for key, index, _, total in levels]
-
-
 def split(unit: Unit) -> list[Unit]:
     """Two units, the second with half of the untouched children nearest the root; or the unit, if there are none."""
     for depth, (key, index, stop, total) in enumerate(unit):
