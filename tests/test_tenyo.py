@@ -70,7 +70,12 @@ def test_results_are_what_the_script_finds(tmp_path):
     "environment", [{"NUMBA_CPU_NAME": "generic"}, {"PACKER_VECTORS": "avx512f"}], ids=["scalar", "avx512"]
 )
 def test_other_vector_code(spawn, environment):
-    """The census, and masks of two words, with the kernels that this processor would not pick."""
+    """The census, and masks of each width, with the kernels that this processor would not pick."""
     program = "import packer; print(packer.count('tenyo-six').raw, packer.count('pentominoes-8x8', solver='dlx').raw)"
     out, err = spawn(program, program=["-c"], env=environment).communicate()
     assert out.split() == ["280887296", "520"], err
+    widths = spawn(
+        ROOT / "tests" / "test_exact_cover.py", "-k", "every_width", program=["-m", "pytest"], env=environment
+    )
+    assert " passed" in widths.communicate()[0]
+    assert widths.returncode == 0

@@ -103,9 +103,7 @@ class _TallyModel(models.PrimitiveModel):
 def _flags(builder: Any, mask: Any) -> Any:
     """A wide as a vector of its bits."""
     count = mask.type.width
-    if VECTORS == "avx512f":
-        return builder.bitcast(mask, ir.VectorType(I1, count))
-    # Without mask registers LLVM takes a plain cast apart bit by bit; this is a shuffle and a comparison.
+    # LLVM miscompiles a plain cast of more than 64 bits for some processors; this is a shuffle and a comparison.
     parts = builder.bitcast(mask, ir.VectorType(I8, count // 8))
     spread = builder.shuffle_vector(parts, parts, ir.VectorType(I32, count)([n // 8 for n in range(count)]))
     bits = spread.type([1 << n % 8 for n in range(count)])
