@@ -231,11 +231,11 @@ def estimates() -> None:
     puzzles["tetrominoes and pentominoes in 5x16"] = packer.load("5x16", pieces=["tetrominoes", "pentominoes"])
     puzzles["any seven hexominoes in 6x7"] = packer.load("6x7", pieces="hexominoes", subset=True)
     puzzles["14 queens"] = packer.load(saved("q.dlx", problems.queens(14, 1)))
-    table("estimate, 20 seeds, at most 3 s each", "intervals that hold the count", "mean seconds")
+    table("estimate, 20 seeds, at most 3 s each", "intervals that hold the count")
     for name, puzzle in puzzles.items():
-        truth, began = packer.count(puzzle).raw, time.perf_counter()
+        truth = packer.count(puzzle).raw
         found = [packer.estimate(puzzle, seed=seed, time_limit=3) for seed in range(20)]
-        row(name, sum(each.low <= truth <= (each.high or 0) for each in found), (time.perf_counter() - began) / 20)
+        row(name, sum(each.low <= truth <= (each.high or 0) for each in found))
 
 
 def long() -> None:
