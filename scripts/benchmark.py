@@ -134,7 +134,7 @@ def duel() -> None:
 
 
 def methods() -> None:
-    """Each method gets three seconds."""
+    """Each method gets three seconds, and three tries in case it first has to compile."""
     any_of = {"set": "tetrominoes", "count": "any"}
     names = "pentominoes-3x20", "pentominoes-6x10", "pentominoes-8x8", "kanoodle", "soma", "hexiamonds-rhombus"
     puzzles = {name: packer.load(name) for name in (*names, "polyhexes-hexagon")}
@@ -148,7 +148,9 @@ def methods() -> None:
         times = []
         for solver in ("auto", "dlx", "frontier"):
             task = functools.partial(packer.count, puzzle, solver=solver, jobs=1, time_limit=3)
-            times.append(timed(lambda task=task: task().raw, budget=0.3)[0] if task().complete else 3.0)
+            times.append(
+                timed(lambda task=task: task().raw, budget=0.3)[0] if any(task().complete for _ in range(3)) else 3.0
+            )
         row(name, *("over 3" if each == 3 else each for each in times), f"{times[0] / min(times):.1f}x")
 
 
