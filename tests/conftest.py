@@ -21,9 +21,9 @@ def own_folders(tmp_path, monkeypatch):
 def cli(capfd):
     """Run a command in this process."""
 
-    def call(*arguments):
+    def call(*arguments, stop=None):
         capfd.readouterr()
-        status = run([str(argument) for argument in arguments], threading.Event())
+        status = run([str(argument) for argument in arguments], stop or threading.Event())
         out, err = capfd.readouterr()
         return SimpleNamespace(status=status, out=out, err=err, json=lambda: json.loads(out))
 

@@ -52,8 +52,8 @@ def test_no_solution_is_said_after_a_proof(solver):
 
 
 def test_a_hopeless_count_points_to_estimate(cli):
-    done = cli("count", "tenyo", "--time-limit", 8, "--memory", "20M")
-    assert done.status == 3
+    done = cli("count", "tenyo", "--jobs", 1, "--memory", "20M", stop=stop_after(80))
+    assert done.status == 130
     assert "years" in done.err
     assert "packer estimate" in done.err
 

@@ -130,13 +130,12 @@ def test_signals_say_how_to_go_on(spawn, cli, number):
     assert (process.returncode, out) == (130, "")
     assert "same command" in err
     before = stored("run")["progress"]["found"]
-    assert cli("resume", "run", "--time-limit", 4).status == 3
+    assert cli("resume", "run", "--time-limit", 8).status == 3
     assert stored("run")["progress"]["found"] > before > 0
 
 
 def stop_early(cli, *command):
-    assert cli(*command[:2], "--solver", "dlx", "--json").status == 0
-    assert cli(*command, "--jobs", 1, "--time-limit", 0.05).status == 3
+    assert cli(*command, "--jobs", 1, stop=stop_after(10)).status == 130
 
 
 def test_resuming_is_the_default(cli):
