@@ -109,7 +109,24 @@ def test_a_gzipped_file_and_its_second_problem(cli, write):
     text = burrtools("###", "##", "#").replace("</problems>", second)
     done = cli("solve", write("z.xmpuzzle", gzip.compress(text.encode())), "--problem", 2, "--json")
     assert done.json() == {"pieces": [{"name": "S2", "cells": [[0, 0, 0], [0, 1, 0]]}]}
-    assert "come apart is not checked" in done.err
+
+
+@pytest.mark.parametrize(
+    ("solutions", "note"),
+    [
+        (1, "stores 1 solution that comes apart\n"),
+        (3, "stores 3 solutions that come apart; `apart` differs"),
+        (0, "if nothing was disassembled"),
+    ],
+)
+def test_the_stored_solutions_stand_beside_those_that_come_apart(cli, write, solutions, note):
+    solved = f'state="2" assemblies="1" solutions="{solutions}"'
+    write("p.xmpuzzle", burrtools("###", "##", "#", problem=solved))
+    assert "come apart is not checked" in cli("count", "p.xmpuzzle").err
+    done = cli("count", "p.xmpuzzle", "--apart", "--json")
+    assert done.json()["apart"] == 1
+    assert note in done.err
+    assert "not checked" not in done.err + cli("solve", "p.xmpuzzle", "--apart").err
 
 
 @pytest.mark.parametrize(("state", "stored"), [(0, None), (1, None), (2, 2)])

@@ -13,12 +13,12 @@ import numpy as np
 
 from packer import limits
 from packer.errors import InputError, notes
+from packer.formats.burrtools_puzzle import BurrToolsPuzzle
 from packer.formats.burrtools_xml import read_tree
 from packer.geometry.grids import CUBE, SPHERE, Grid, cubes_as_balls
 from packer.geometry.shapes import Shape, images, moves_by_hand, shape_of
 from packer.model.model import Model
 from packer.model.pieces import Range
-from packer.puzzles.puzzle import Puzzle
 from packer.puzzles.values import Table
 
 _GRIDS = {"0": CUBE, "2": SPHERE}
@@ -63,7 +63,7 @@ class _Part(NamedTuple):
     groups: dict[int, int]  # the most copies that may stay together in each of its groups
 
 
-def read_burrtools(path: Path, number: int | None, changes: Table) -> Puzzle:
+def read_burrtools(path: Path, number: int | None, changes: Table) -> BurrToolsPuzzle:
     """Return the problem with this number, from 1, with some keys changed."""
     root = read_tree(path)
     try:
@@ -74,7 +74,8 @@ def read_burrtools(path: Path, number: int | None, changes: Table) -> Puzzle:
         parts = [] if "pieces" in changes else _parts(problem, shapes, grid)
         keys = _keys(problem, frame, parts)
         most_holes = _most_holes(problem, parts)
-        stored = _stored_count(problem)
+        stored = _stored_figure(problem, "assemblies")
+        stored_solutions = _stored_figure(problem, "solutions")
     except InputError:
         raise
     except (LookupError, ValueError) as error:
@@ -83,21 +84,21 @@ def read_burrtools(path: Path, number: int | None, changes: Table) -> Puzzle:
         ) from None
     keys = {"title": path.stem, "grid": grid.name, **keys, **changes}
     if most_holes is None:
-        puzzle = Puzzle(**keys)
+        puzzle = BurrToolsPuzzle(**keys)
     elif "?" in frame.shape or keys.get("gaps"):
-        puzzle = Puzzle(**{"max_gaps": most_holes, **keys})
+        puzzle = BurrToolsPuzzle(**{"max_gaps": most_holes, **keys})
     elif "max_gaps" in keys:
-        puzzle = Puzzle(**keys)
+        puzzle = BurrToolsPuzzle(**keys)
     else:
         # As a key it would open the cells. It binds nothing here, but stored runs are tied to it.
-        puzzle = Puzzle(**keys).annotated(max_gaps=most_holes)
-    notes.info("assemblies are counted; whether they come apart is not checked without --apart")
+        puzzle = BurrToolsPuzzle(**keys).annotated(max_gaps=most_holes)
     caveat = mirror_caveat(puzzle)
     if caveat:
         notes.info(caveat)
     if stored is None or changes:
         return puzzle
-    notes.info(f"the file stores {stored:,} assemblies")
+    notes.info(f"the file stores {stored:,} {'assembly' if stored == 1 else 'assemblies'}")
+    puzzle.stored_solutions = stored_solutions
     return puzzle.annotated(stored_count=stored)
 
 
@@ -209,9 +210,9 @@ def _most_holes(problem: Element, parts: list[_Part]) -> int | None:
     return None
 
 
-def _stored_count(problem: Element) -> int | None:
-    if problem.get("state") == _SOLVED and problem.get("assemblies"):
-        return int(problem.attrib["assemblies"])
+def _stored_figure(problem: Element, name: str) -> int | None:
+    if problem.get("state") == _SOLVED and problem.get(name):
+        return int(problem.attrib[name])
     return None
 
 

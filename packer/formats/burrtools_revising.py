@@ -12,14 +12,14 @@ from packer.errors import InputError, printable
 from packer.files.writing import replacing
 from packer.formats.burrtools import read_burrtools
 from packer.formats.burrtools_writer import write_burrtools
+from packer.formats.burrtools_xml import RESULTS
 from packer.puzzles.puzzle import Puzzle
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _CUBES = "0"
 _COLOURS = string.ascii_uppercase  # as the reader names them; the file's pairs count them from 0
 _SHAPE_NUMBER = re.compile(r"S(\d+)(?: |$)")  # the reader begins each piece's name with it
-_RESULTS = ("solutions", "assembler")  # what a search leaves in a problem
-_FIGURES = ("assemblies", "solutions", "time")  # and among its attributes
+_FIGURES = ("assemblies", "solutions", "time")  # what a search leaves in a problem's attributes
 _HOTSPOT = ("hx", "hy", "hz")
 _FRAME = None  # in place of a piece's name
 
@@ -92,7 +92,7 @@ def _written(puzzle: Puzzle, draft: Path) -> tuple[Element, Shapes]:
 
 
 def _set_results_aside(root: Element, problem: Element) -> None:
-    results = [child for child in problem if child.tag in _RESULTS]
+    results = [child for child in problem if child.tag in RESULTS]
     if any(len(each) or (each.text or "").strip() for each in results):
         before = copy.deepcopy(problem)
         before.set("name", f"{problem.get('name', '')} (before editing)".strip())

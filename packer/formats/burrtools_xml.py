@@ -11,7 +11,8 @@ from packer import limits
 from packer.errors import InputError
 
 _GZIP_MAGIC = b"\x1f\x8b"
-_PASSED_OVER = {"solutions", "assembler", "comment"}  # these can be long, and state no puzzle
+RESULTS = ("solutions", "assembler", "stashedAssemblies")  # what a search leaves in a problem
+_PASSED_OVER = {*RESULTS, "comment"}  # these can be long, and state no puzzle
 _CHUNK = 1 << 16  # characters
 # No BurrTools file comes near these, and the parser needs memory in proportion to each.
 _MOST_DEPTH = 2_000

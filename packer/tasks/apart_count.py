@@ -2,6 +2,7 @@
 
 import dataclasses
 
+from packer.formats.burrtools_puzzle import note_stored_solutions
 from packer.formats.loading import load
 from packer.queries.apart import can_be_taken_apart, count_apart, task_of
 from packer.tasks.common import Keywords, Source, check_symmetry, run_of, split_keywords
@@ -17,12 +18,14 @@ def count_with_apart(puzzle: Source, symmetry: str, keywords: Keywords) -> Count
     def work() -> Count:
         figures, tally = count_apart(model, symmetry, run)
         compare_with_burrtools(model, tally.distinct, symmetry, run)
+        apart = None if tally.unknown else tally.apart
+        note_stored_solutions(model, apart)
         return Count(
             figures.raw,
             figures.distinct,
             reason=figures.reason,
             taken_apart=True,
-            apart=None if tally.unknown else tally.apart,
+            apart=apart,
             apart_at_least=tally.apart,
             unknown=tally.unknown,
         )

@@ -9,12 +9,12 @@ from typing import Unpack
 
 from packer.cover.problem import ExactCover
 from packer.errors import InputError, TimeLimit, muted, notes
+from packer.formats.burrtools_puzzle import BurrToolsPuzzle, note_assemblies_only
 from packer.formats.loading import Problem
 from packer.formats.sudoku import Sudoku
 from packer.methods.covers import count_covers
 from packer.model.model import Model
 from packer.model.surprises import disagreement
-from packer.puzzles.puzzle import Puzzle
 from packer.puzzles.values import read_number
 from packer.queries.counting import Figures, count_packings
 from packer.runs.plan import Slot
@@ -93,6 +93,7 @@ def count(
     if at_most is not None:
         task["at_most"] = at_most = read_number(at_most, "at_most")
     problem, run = begin(puzzle, task, options)
+    note_assemblies_only(problem)
     if where is not None:
         return _count_where(where, problem, symmetry, run, at_most)
 
@@ -110,9 +111,8 @@ def count(
 
 def compare_with_burrtools(puzzle: Model, distinct: int, symmetry: str, run: Run) -> None:
     """Say where a finished count differs from BurrTools', or from the one that the file stores."""
-    file = puzzle.file if isinstance(puzzle, Puzzle) else None
     pairs = 0
-    if file and file.suffix.lower() == ".xmpuzzle" and symmetry == "all" and distinct > 1:
+    if isinstance(puzzle, BurrToolsPuzzle) and symmetry == "all" and distinct > 1:
         from packer.queries.mirrored import mirror_pairs
 
         with contextlib.suppress(TimeLimit), muted():
