@@ -3,7 +3,9 @@
 import gzip
 import json
 import tracemalloc
+from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import packer
@@ -204,3 +206,41 @@ def test_a_note_gives_burrtools_figure_where_only_some_assemblies_have_mirror_im
     by_set = sum(each.distinct for each in packer.sets("p.xmpuzzle"))
     assert by_set < result.json()["distinct"]
     assert f"there are {by_set} assemblies if" in result.err
+
+
+def test_layers_look_as_in_burrtools_whose_rows_run_upwards(write):
+    write("p.xmpuzzle", burrtools("##/.#|../.#", "##/.#|../.#"))
+    (packing,) = packer.solve("p.xmpuzzle")
+    assert packing.pieces[0].cells == [(0, 1, 0), (0, 1, 1), (1, 0, 0), (1, 1, 0)]
+    packer.export("p.xmpuzzle", out="again.xmpuzzle")
+    with gzip.open("again.xmpuzzle", "rt", encoding="utf-8") as file:
+        assert file.read().count(">##_#___#<") == 2
+
+
+def test_spheres_keep_their_hand(write):
+    """Three balls lie along x, y and z from a fourth, each farther than the last."""
+    marks = np.full((7, 5, 3), ".")
+    marks[0, 0, 0] = marks[0, 0, 2] = marks[0, 4, 0] = marks[6, 0, 0] = "#"
+    shape = "|".join("/".join(map("".join, layer)) for layer in marks)
+
+    def hand(points):
+        distances = np.linalg.norm(points - points.mean(axis=0), axis=1)
+        corner, *others = points[np.argsort(distances)]
+        return np.linalg.det(others - corner)
+
+    write("p.xmpuzzle", burrtools(shape, shape, grid=2))
+    packer.export("p.xmpuzzle", out="again.xmpuzzle")
+    for file in ("p.xmpuzzle", "again.xmpuzzle"):
+        puzzle = packer.load(file)
+        in_space = puzzle.grid.positions(puzzle.frames[0].spots) * (1, -1, 1)
+        assert hand(in_space) > 0
+
+
+def test_a_revised_problem_drops_its_stashed_assemblies(write):
+    stash = "<stashedAssemblies><assembly>0 0 0 0 2 0 0 0</assembly></stashedAssemblies>"
+    write("p.xmpuzzle", SMALL.replace("</problem>", f"{stash}</problem>"))
+    packer.save(Puzzle(**{**packer.load("p.xmpuzzle").keys, "frame": "##/#."}), "p.xmpuzzle")
+    with gzip.open("p.xmpuzzle") as file:
+        revised, kept = ElementTree.parse(file).iter("problem")
+    assert revised.find("stashedAssemblies") is None
+    assert kept.find("stashedAssemblies") is not None

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from test_burrtools import burrtools
 
 import packer
 from packer import InputError, Puzzle
@@ -143,7 +144,13 @@ def test_a_solid_piece_keeps_its_hand():
     """Columns run along x, rows against y, and layers upwards, as in the pictures."""
     screw = [(0, 0, 0), (0, 1, 0), (1, 1, 0), (1, 1, 1)]
     packer.export(Puzzle(frame="2x2x2", pieces={"shape": screw}), out="p.stl", part="pieces")
-    (piece,) = bodies("p.stl")
+    drawn = np.diff([(column, -row, layer) for row, column, layer in screw], axis=0)
+    assert hand_of_screw("p.stl") == pytest.approx(np.linalg.det(drawn))
+
+
+def hand_of_screw(file):
+    """The determinant of the three steps along the file's one piece."""
+    (piece,) = bodies(file)
     centres = [np.add(corner, 0.5) * 10 for corner in np.ndindex(2, 2, 2)] + piece.bounds[0]
     cubes = [centre for centre in centres if is_inside(piece, centre)]
     (path,) = (
@@ -152,8 +159,14 @@ def test_a_solid_piece_keeps_its_hand():
         if np.allclose(np.abs(np.diff(order, axis=0)).sum(axis=1), 10)
         and tuple(order[0]) < tuple(order[-1])
     )
-    drawn = np.diff([(column, -row, layer) for row, column, layer in screw], axis=0)
-    assert np.linalg.det(path / 10) == pytest.approx(np.linalg.det(drawn))
+    return np.linalg.det(path / 10)
+
+
+def test_a_piece_from_burrtools_keeps_its_hand(write):
+    """In the file, it steps along x, then y, then z."""
+    write("p.xmpuzzle", burrtools("++/++|++/++", "##/.#|../.#"))
+    packer.export("p.xmpuzzle", out="p.stl", part="pieces")
+    assert hand_of_screw("p.stl") == pytest.approx(1)
 
 
 def is_inside(body, point):

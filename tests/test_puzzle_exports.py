@@ -108,6 +108,7 @@ def letter_of(colour):
 def stored_packings(file):
     """For each solution, the (row, column, layer) and the colour of each cell of each piece."""
     root = tree_of(file)
+    last_row = int(root.find("shapes")[-1].get("y")) - 1
     slots = []
     for entry in root.findall("problems/problem/shapes/shape"):
         voxel = root.find("shapes")[int(entry.get("id"))]
@@ -124,7 +125,7 @@ def stored_packings(file):
                 continue
             *position, turn = (int(words.popleft()) for _ in range(4))
             laid = [(burrtools_turn(turn, point) + position, colour) for point, colour in cells]
-            pieces.append(sorted(((y, x, z), colour) for (x, y, z), colour in laid))
+            pieces.append(sorted(((last_row - y, x, z), colour) for (x, y, z), colour in laid))
         assert not words
         yield pieces
 
@@ -164,7 +165,7 @@ def test_the_moves_are_stored_as_burrtools_states(cli):
         assert (positions[0] == assembly[slots, :3]).all()
         for slide, change in zip(packing.moves, np.diff(positions, axis=0), strict=True):
             expected = np.zeros((2, 3), int)
-            expected[list(slide.pieces), :2] = slide.by[::-1]
+            expected[list(slide.pieces), :2] = slide.by[1], -slide.by[0]
             assert (change == expected * (30_000 if slide.out else 1)).all()
 
 

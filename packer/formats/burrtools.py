@@ -92,6 +92,7 @@ def read_burrtools(path: Path, number: int | None, changes: Table) -> BurrToolsP
     else:
         # As a key it would open the cells. It binds nothing here, but stored runs are tied to it.
         puzzle = BurrToolsPuzzle(**keys).annotated(max_gaps=most_holes)
+    puzzle.changed = frozenset(changes)
     caveat = mirror_caveat(puzzle)
     if caveat:
         notes.info(caveat)
@@ -224,7 +225,7 @@ def _sides(voxel: Element) -> list[int]:
 
 
 def _voxels(voxel: Element, grid: Grid) -> _Voxels:
-    """Read a shape. Its text runs along x, then y, then z."""
+    """Read a shape. Its text runs along x, then y, then z, and those axes are right-handed."""
     x, y, z = _sides(voxel)
     limits.require(x * y * z, limits.BOX_CELLS, "cells in one shape's box")
     text = voxel.text or ""
@@ -235,8 +236,8 @@ def _voxels(voxel: Element, grid: Grid) -> _Voxels:
     numbers = {cell: number for number, cell in enumerate(set(cells))}
     meanings = np.array([[_MARKS[cell[0]], _colour_of(cell)] for cell in numbers])
     boxes = meanings.T.take([numbers[cell] for cell in cells], axis=1).reshape(2, z, y, x)
-    if grid.balls:
-        boxes = _as_balls(boxes)
+    # Among cubes, y runs upwards and rows run downwards.
+    boxes = _as_balls(boxes) if grid.balls else np.flip(boxes, axis=2)
     return _Voxels(*map(_drawing, boxes))
 
 

@@ -27,9 +27,17 @@ _ELEMENT_BYTES = 24  # about what the tags of one element take, or a little more
 Part = tuple[int, ...]  # pieces that are still together, as indices into a packing's placements
 
 
-def xyz(cells: np.ndarray) -> np.ndarray:
-    """BurrTools' x is the column, its y the row and its z the layer."""
-    return cells[..., [1, 0, 2]]
+def _xyz(steps: np.ndarray) -> np.ndarray:
+    """BurrTools' x runs along the columns, its y against the rows, and its z along the layers."""
+    turned: np.ndarray = steps[..., [1, 0, 2]] * (1, -1, 1)
+    return turned
+
+
+def voxels_of(cells: np.ndarray) -> np.ndarray:
+    """The (x, y, z) of all cells of one shape. Its last row has y = 0."""
+    voxels = _xyz(cells)
+    voxels[:, 1] -= voxels[:, 1].min()
+    return voxels
 
 
 def _turns() -> np.ndarray:
@@ -53,6 +61,7 @@ class SolutionWriter:
         *self._first_slots, self._slot_count = itertools.accumulate(
             (most for _, most in counts), initial=0
         )
+        self._frame_voxels = voxels_of(model.frames[0].cells)
         self._pose = functools.cache(self._find_pose)
 
     def element(self, packings: Iterable[Arrangement]) -> Element:
@@ -93,10 +102,10 @@ class SolutionWriter:
         """Return a position and a turn that lay the piece on its cells, and its colours rightly."""
         number, _, cells = placement
         piece, (frame,) = self._model.pieces[number], self._model.frames
-        wanted = xyz(frame.cells[list(cells)])
+        wanted = self._frame_voxels[list(cells)]
         order = np.argsort(encode(wanted))
         under = frame.colours[list(cells)][order]
-        shape = xyz(decode(piece.images[0]))
+        shape = voxels_of(decode(piece.images[0]))
         colours = np.array(piece.images[0]) % TAGS
         for turn, matrix in enumerate(_TURNS):
             turned = shape @ matrix.T
@@ -140,7 +149,7 @@ def _after(slide: Slide, positions: np.ndarray, times: int) -> np.ndarray:
     step = np.zeros(3, np.int64)
     step[: len(slide.by)] = slide.by
     moved = positions.copy()
-    moved[list(slide.pieces)] += xyz(step) * times
+    moved[list(slide.pieces)] += _xyz(step) * times
     return moved
 
 

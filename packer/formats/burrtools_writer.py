@@ -15,7 +15,7 @@ from packer import limits
 from packer.errors import InputError, notes, printable
 from packer.files.writing import replacing
 from packer.formats.burrtools import mirror_caveat
-from packer.formats.burrtools_solutions import SolutionWriter, xyz
+from packer.formats.burrtools_solutions import SolutionWriter, voxels_of
 from packer.geometry.grids import BALLS_IN_CUBES, CUBE, SPHERE, SQUARE, Grid
 from packer.geometry.shapes import TAGS, decode, moves_by_hand
 from packer.model.arrangement import Arrangement
@@ -172,23 +172,28 @@ def _shapes(model: Model, colour_numbers: np.ndarray) -> Element:
         shapes.append(_voxel(name, own, np.zeros(piece.size, bool), colours))
     (frame,) = model.frames
     ground = _points(model.grid, frame.cells)
-    shapes.append(_voxel("frame", ground, frame.optional, colour_numbers[frame.colours]))
+    # With the empty rows above the frame, its cells read back under the same numbers.
+    margin = 0 if model.grid.balls else int(frame.cells[:, 0].min())
+    shapes.append(_voxel("frame", ground, frame.optional, colour_numbers[frame.colours], margin))
     return shapes
 
 
 def _points(grid: Grid, cells: np.ndarray) -> np.ndarray:
     """The voxels (x, y, z) of some cells. Those of spheres must have an even sum."""
     if not grid.balls:
-        return xyz(cells)
+        return voxels_of(cells)
     points = cells @ BALLS_IN_CUBES.T
     points -= points.min(axis=0)
     points[:, 0] += points[0].sum() % 2
     return points
 
 
-def _voxel(name: str, points: np.ndarray, optional: np.ndarray, colours: np.ndarray) -> Element:
-    """A shape. Its text runs along x, then y, then z."""
+def _voxel(
+    name: str, points: np.ndarray, optional: np.ndarray, colours: np.ndarray, margin: int = 0
+) -> Element:
+    """A shape, with `margin` empty rows on top. Its text runs along x, then y, then z."""
     x, y, z = (points.max(axis=0) + 1).tolist()
+    y += margin
     limits.require(x * y * z, limits.BOX_CELLS, "cells in one shape's box")
     marks = ["_"] * (x * y * z)
     places = points @ (1, x, x * y)

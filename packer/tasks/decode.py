@@ -1,5 +1,6 @@
 """`decode`: the answer of another solver, as a solution of the problem that was exported."""
 
+import contextlib
 from typing import Unpack
 
 import numpy as np
@@ -10,9 +11,13 @@ from packer.cover.problem import Choice
 from packer.errors import InputError
 from packer.files.reading import PathLike, read_text, reading
 from packer.formats import sat
+from packer.formats.loading import Problem
+from packer.model.model import Model
 from packer.puzzles.packing import Packing
 from packer.queries.parts import part_of
+from packer.runs.run import Run
 from packer.tasks.common import Keywords, Source, begin
+from packer.tasks.mirrored_burrtools import earlier_reading, turned_back
 
 
 class WrongModel(InputError):
@@ -33,16 +38,32 @@ def decode(
             true_variables = sat.parse_model(text)
         if true_variables is None:
             return None
-        chosen = part_of(problem, part, run)
-        matrix = chosen.matrix
-        rows = _options_chosen(matrix, true_variables)
-        times = _times_covered(matrix, np.array(rows, np.int64))
-        wrong = np.flatnonzero((times < matrix.low) | (times > matrix.high))
-        if len(wrong):
-            item = wrong[0]
-            cause = f"this is no solution: it covers {chosen.names[item]} {times[item]} times"
-            raise WrongModel(f"{cause}. Is it for the same puzzle and --part?", file=model)
-        return chosen.solution(rows)
+        try:
+            return _solution(problem, part, true_variables, run)
+        except WrongModel as error:
+            error.file = model
+            earlier = earlier_reading(problem)
+            if earlier is not None:
+                with contextlib.suppress(WrongModel):
+                    packing = _solution(earlier, part, true_variables, run)
+                    assert isinstance(packing, Packing) and isinstance(problem, Model)
+                    return next(turned_back([packing], earlier, problem))
+            raise
+
+
+def _solution(
+    problem: Problem, part: str | None, true_variables: list[int], run: Run
+) -> Packing | Choice:
+    chosen = part_of(problem, part, run)
+    matrix = chosen.matrix
+    rows = _options_chosen(matrix, true_variables)
+    times = _times_covered(matrix, np.array(rows, np.int64))
+    wrong = np.flatnonzero((times < matrix.low) | (times > matrix.high))
+    if len(wrong):
+        item = wrong[0]
+        cause = f"this is no solution: it covers {chosen.names[item]} {times[item]} times"
+        raise WrongModel(f"{cause}. Is it for the same puzzle and --part?")
+    return chosen.solution(rows)
 
 
 def _options_chosen(matrix: Matrix, true_variables: list[int]) -> list[int]:

@@ -17,6 +17,7 @@ from packer.model.model import Model
 from packer.pictures import check_captions, save_pictures
 from packer.puzzles.packing import Packing
 from packer.tasks.common import Keywords, Source, split_keywords
+from packer.tasks.mirrored_burrtools import reading_of, turned_back
 
 
 @overload
@@ -60,7 +61,7 @@ def draw(
     problem = load(puzzle, **changes)
     if isinstance(problem, ExactCover):
         raise InputError("an exact-cover problem has no picture; `verify` checks its solutions")
-    packings = itertools.islice(_packings_in(file, problem), limit)
+    packings = itertools.islice(_packings_of(problem, file, limit), limit)
     if out is None:
         return packings
     path = writable(out, tuple(limits.PICTURES), inputs=[file, problem.file])
@@ -70,6 +71,12 @@ def draw(
         raise InputError(f"such a file holds at most {most:,} packings: give a --limit", file=path)
     save_pictures(found, path, () if captions else None)
     return len(found)
+
+
+def _packings_of(puzzle: Model, file: PathLike, limit: int | None) -> Iterator[Packing]:
+    reading = reading_of(puzzle, file, limit)
+    packings = _packings_in(file, reading)
+    yield from packings if reading is puzzle else turned_back(packings, reading, puzzle)
 
 
 def _packings_in(file: PathLike, model: Model) -> Iterator[Packing]:

@@ -11,6 +11,7 @@ from packer.files.reading import PathLike
 from packer.formats.loading import load
 from packer.formats.solution_files import read_records
 from packer.tasks.common import Keywords, Source, check_symmetry, split_keywords
+from packer.tasks.mirrored_burrtools import reading_of
 
 _MOST_FAULTS = 100
 
@@ -45,7 +46,7 @@ def verify(
     if isinstance(problem, ExactCover):
         checker = CoverChecker(problem)
     else:
-        checker = PackingChecker(problem, symmetry)
+        checker = PackingChecker(reading_of(problem, file), symmetry)
     report = Report()
     first_lines: dict[bytes, int] = {}  # of each solution, by its hash
     classes: set[bytes] = set()
