@@ -121,3 +121,14 @@ def test_no_set_writes_no_file(cli):
     result = cli("sets", "2x7", "--pieces", "pentominoes", "--out", "none.csv")
     assert result.status == 1 and "no choice of pieces" in result.err
     assert not list(Path().glob("none*"))
+
+
+@pytest.mark.parametrize(("frame", "wrap"), [("###./####", "columns"), ("#./##/##/##", "rows")])
+def test_a_set_has_the_mirrors_of_a_frame_that_wraps(frame, wrap):
+    """The outline has no mirror, but the cylinder has. The optional piece hides it."""
+    pieces = [{"name": "D", "shape": "##", "count": "any"}, {"name": "M", "shape": "#"}]
+    one_handed = {"name": "J", "shape": "###/..#", "count": [0, 1], "flips": False}
+    rows = packer.sets(packer.Puzzle(frame=frame, wrap=wrap, pieces=[*pieces, one_handed]))
+    (row,) = (row for row in rows if "J" not in row.set)
+    alone = packer.count(packer.Puzzle(frame=frame, wrap=wrap, pieces=pieces))
+    assert row.raw == alone.raw > row.distinct == alone.distinct

@@ -87,7 +87,9 @@ def test_the_y_pentomino(monkeypatch):
     ("size", "keys", "words"),
     [
         ("8xn", Y_PENTOMINO, "every frontier"),
-        ("mxn", {"pieces": "tetrominoes"}, "at most 20 cells"),
+        ("mxn", {"pieces": "tetrominoes"}, "4x5 (chessboard parity"),
+        ("nxn", {"pieces": "tetrominoes"}, "cover 20 cells, and no frame nxn of such an area"),
+        ("lxmxn", {"pieces": "pentominoes", "copies": 1500, "most_cells": 80_000}, "up to 80,000"),
         ("mxn", {**Y_PENTOMINO, "most_cells": 49}, "up to 49 cells"),
     ],
 )
@@ -103,6 +105,24 @@ def test_strips_that_are_slow_or_lack_memory_change_nothing(changes, monkeypatch
     for name, value in changes.items():
         monkeypatch.setattr(tuning, name, value)
     assert packer.smallest("mxn", memory="1M", **Y_PENTOMINO).frame == "5x10"
+
+
+@pytest.mark.parametrize(
+    ("use", "frame"), [("3", "3x3"), ("[4, 6]", "3x4"), ('[5, "any"]', "3x5"), ("[0, 2]", "1x3")]
+)
+def test_use_holds_for_every_member(use, frame, write):
+    text = f'frame = "mxn"\npieces = {{set = "trominoes", count = "any"}}\nuse = {use}'
+    assert packer.smallest(write("p.toml", text)).frame == frame
+
+
+def test_a_use_that_cannot_be_met_is_the_reason(write):
+    found = packer.smallest(write("p.toml", 'frame = "mxn"\npieces = "trominoes"\nuse = 3'))
+    assert found.frame is None and "`use`" in found.reason
+
+
+def test_pieces_past_the_limit_of_cells_are_refused():
+    with pytest.raises(packer.InputError, match="too large: 120,000 cells"):
+        packer.smallest("mxn", pieces="tetrominoes", copies=6000)
 
 
 def test_an_empty_frame_is_no_answer():

@@ -111,7 +111,9 @@ class Model:
         needed_pieces = int(least.sum())
         needed_cells = sum(size * copies for size, copies in zip(sizes, least.tolist()))
         optional = sorted(zip(sizes, (most - least).tolist()))
-        fewest_pieces, most_pieces = self.still_to_use or (0, int(most.sum()))
+        placed = int(self.placed.sum())
+        fewest_used, most_used = self.use or (0, placed + int(most.sum()))
+        fewest_pieces, most_pieces = fewest_used - placed, most_used - placed
         return (
             needed_cells + _cells_of_first(fewest_pieces - needed_pieces, optional),
             needed_cells + _cells_of_first(most_pieces - needed_pieces, reversed(optional)),

@@ -136,7 +136,7 @@ def _more_symmetric(sets: Matrix, model: Model, symmetry: str, settled: _Settled
     Each way in which pieces may lie gets a random value, so a set that stays keeps its sum.
     """
     moves = model.grid.allowed(symmetry)
-    if len(model.frames) == 1:
+    if len(model.frames) == 1 and not model.wraps:  # A shift round a frame changes its outline.
         outlines = np.sort(moved(model.grid, model.frames[0].cells))
         moves = [move for move in moves if (outlines[move] == outlines[0]).all()]
     moves = [move for move in moves if move not in settled or not settled[move].all()]

@@ -10,7 +10,6 @@ from packer.errors import TimeLimit, muted
 from packer.methods.registry import GRAPH
 from packer.model.arrangement import Arrangement
 from packer.model.changing import changed
-from packer.model.model import Model
 from packer.puzzles.lettered import Sides, size_text
 from packer.queries.listing import listing_candidates
 from packer.queries.one_packing import first_packing
@@ -19,11 +18,12 @@ from packer.runs.plan import Slot
 from packer.runs.run import Run
 from packer.strips.members import Members
 from packer.strips.refuting import Refuter, Verdict
-from packer.tiling.obstacles import Impossible
+from packer.tiling.obstacles import Impossible, by_use
 from packer.tiling.symmetry import Symmetry
 from packer.tuning import strips as tuning
 
 _REFUTED = Slot[int]("refuted", int)
+_LAST_PROOF = Slot[str]("last proof", str)  # why the squarest of the largest members so far fails
 _MEMBER = "member"
 
 
@@ -36,11 +36,16 @@ class SmallestFrame:
         self.cells = 0  # Every member with fewer has been refuted.
         self.none_at_all: str | None = None  # the proof that no member can be filled
         self.refuted = run.plan.get(_REFUTED) or 0  # members, in the order in which they are tried
+        self._cells_of_proof = 0
         self._swaps = _swaps(members)
         self._refuter = Refuter(members, run, GRAPH in listing_candidates(run.options.solver, 1))
 
     def first_filled(self, most_cells: int) -> tuple[Sides, Arrangement] | None:
         """The sides rise, unless that makes another puzzle."""
+        self.none_at_all = by_use(self.members.first)
+        least_area, _ = self.members.first.area
+        if self.none_at_all or least_area > most_cells:
+            return None
         for number, sides in enumerate(self._in_order()):
             self.run.control.check()
             self.cells = self.members.cells(sides)
@@ -94,11 +99,22 @@ class SmallestFrame:
         model, size = self.members.first, self.members.size
         _, most_area = model.area
         if self.cells > most_area + self._most_gaps:
-            return f"the pieces cover at most {most_area:,} cells"
+            return self._why_none_of_fitting_area()
         letter, *more_letters = size.letters
         if not more_letters and self._refuter.refutes_all(sides, size.sides.index(letter)):
             return "a sweep has met every frontier that can occur, and none ends a frame"
         return None
+
+    def _why_none_of_fitting_area(self) -> str:
+        """Call this once the members have outgrown the pieces."""
+        least, most = self.members.first.area
+        area = f"{most:,}" if least == most else f"{least:,} to {most:,}"
+        cover = f"the pieces cover {area} cells"
+        if self._most_gaps:
+            cover += f" and leave at most {self._most_gaps:,} empty"
+        proof = self.run.plan.get(_LAST_PROOF)
+        refuted = f"{cover}, and no frame {self.members.size} of such an area can be filled"
+        return refuted if proof is None else f"{refuted}, not even {proof}"
 
     @property
     def _most_gaps(self) -> float:
@@ -122,20 +138,33 @@ class SmallestFrame:
         work = tuning.FIRST_TURN
         while (verdict := self._refuter.verdict(sides, work)) is Verdict.NOT_YET:
             with contextlib.suppress(TimeLimit):
-                return self._packing(self._member(sides), work / tuning.WORK_PER_SEARCH_SECOND)
+                return self._packing(sides, work / tuning.WORK_PER_SEARCH_SECOND)
             work *= 2
-        return None if verdict is Verdict.REFUTED else self._packing(self._member(sides), math.inf)
+        if verdict is Verdict.OPEN:
+            return self._packing(sides, math.inf)
+        self._note_proof(sides, "a sweep finds no packing")
+        return None
 
-    def _member(self, sides: Sides) -> Model:
-        return self.members.puzzle(self._rising(sides))
+    def _note_proof(self, sides: Sides, proof: str) -> None:
+        """Of the members with equally many cells, the first comes nearest to being filled."""
+        if self.cells > self._cells_of_proof:
+            self._cells_of_proof = self.cells
+            self.run.plan.put(_LAST_PROOF, f"{size_text(self._rising(sides))} ({proof})")
 
-    def _packing(self, model: Model, seconds: float) -> Arrangement | None:
+    def _packing(self, sides: Sides, seconds: float) -> Arrangement | None:
         """Raises TimeLimit after so many seconds, and then goes on from there the next time."""
         run, control = self.run, self.run.control
+        model = self.members.puzzle(self._rising(sides))
         allowed = control.allowing(min(seconds, control.seconds_left))
-        with allowed, run.plan.inside(_MEMBER), muted(), contextlib.suppress(Impossible):
-            return first_packing(model, run)
-        return None
+        try:
+            with allowed, run.plan.inside(_MEMBER), muted():
+                packing = first_packing(model, run)
+        except Impossible as proof:
+            self._note_proof(sides, str(proof))
+            return None
+        if packing is None:
+            self._note_proof(sides, "a search finds no packing")
+        return packing
 
 
 def _swaps(members: Members) -> list[tuple[int, int]]:

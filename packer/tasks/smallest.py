@@ -57,6 +57,8 @@ def smallest(
         raise InputError(f"the most cells must be from 1 to {limits.CELLS:,}, not {most!r}")
     members, run = begin_lettered(puzzle, {"task": "smallest", "most_cells": most}, options)
     _refuse_empty_packing(members)
+    least_area, _ = members.first.area
+    limits.require(least_area, limits.CELLS, "cells in the pieces that must be used")
     inputs = [members.first.file]
     paths = [writable(path, (_DRAWING, *SUFFIXES), inputs) for path in paths_of(out)]
     drawings = [path for path in paths if path.suffix.lower() == _DRAWING]
