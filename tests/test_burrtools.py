@@ -228,7 +228,7 @@ def test_spheres_keep_their_hand(write):
         corner, *others = points[np.argsort(distances)]
         return np.linalg.det(others - corner)
 
-    write("p.xmpuzzle", burrtools(shape, shape, grid=2))
+    write("p.xmpuzzle", burrtools(shape, "#", grid=2))
     packer.export("p.xmpuzzle", out="again.xmpuzzle")
     for file in ("p.xmpuzzle", "again.xmpuzzle"):
         puzzle = packer.load(file)

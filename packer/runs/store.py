@@ -22,6 +22,7 @@ import platformdirs
 
 from packer.errors import InputError
 from packer.files.locks import FileLock, LockBusy, locked
+from packer.files.reading import PathLike
 from packer.runs.migrations import FORMAT, upgrade
 from packer.runs.options import StoredCommand
 from packer.tuning.runs import STORE_LOCK_SECONDS
@@ -72,6 +73,17 @@ def stores_at_home() -> list["Store"]:
     """The runs in that folder, the latest last."""
     files = sorted(home().glob(f"*/{_STATE_FILE}"), key=lambda file: file.stat().st_mtime)
     return [Store(file.parent) for file in files]
+
+
+def stored_tasks(run: PathLike | bool | None) -> Iterator[dict[str, object]]:
+    """The tasks of the runs that this value of the option `run` could go on with."""
+    if not run:
+        return
+    for store in stores_at_home() if run is True else [Store(Path(run))]:
+        try:
+            yield store.load(arrays=False)["task"]
+        except InputError:
+            continue  # if it is the run's own folder, the run will say what is wrong with it
 
 
 def _checksum(data: bytes) -> str:

@@ -13,7 +13,6 @@ import tempfile
 import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeAlias, Unpack
 
 from packer import limits
@@ -29,7 +28,7 @@ from packer.runs.options import Progress, RunOptions
 from packer.runs.pace import Pace
 from packer.runs.plan import Slot
 from packer.runs.run import Run
-from packer.runs.store import Store, stores_at_home
+from packer.runs.store import stored_tasks
 from packer.tasks.common import Keywords, split_keywords
 from packer.tuning.sudoku import BLOCK_GRIDS, QUICK_WORK, WAITING_BYTES
 
@@ -111,7 +110,7 @@ class _WaitingGrids:
 def _task(grids: _WaitingGrids, count: bool, settings: RunOptions) -> Task:
     """What the run is tied to. A stored run that names each grid's problem keeps that form."""
     task: Task = {"task": "sudoku", "count": count, "solver": settings.solver}
-    for stored in _stored_tasks(settings):
+    for stored in stored_tasks(settings.run):
         identities = stored.get("grids")
         if not isinstance(identities, list) or stored != {**task, "grids": identities}:
             continue
@@ -119,16 +118,6 @@ def _task(grids: _WaitingGrids, count: bool, settings: RunOptions) -> Task:
         if len(identities) == grids.count and all(map(operator.eq, own, identities)):
             return stored
     return {**task, "grids": grids.digest}
-
-
-def _stored_tasks(settings: RunOptions) -> Iterator[Task]:
-    """Those of the stored runs that this one could go on with."""
-    assert settings.run
-    for store in stores_at_home() if settings.run is True else [Store(Path(settings.run))]:
-        try:
-            yield store.load(arrays=False)["task"]
-        except InputError:
-            continue  # if it is this run's folder, the run will say what is wrong with it
 
 
 def _all_answers(grids: _WaitingGrids, count: bool, run: Run) -> Iterator[list[Answer]]:
