@@ -66,7 +66,8 @@ def drawing(marks):
 def spots_of(frame, grid, scale=1):
     """Those of a size or a drawing, in the order in which it is read."""
     cell = {"shape": SHAPES[grid][0], "count": "any"}
-    puzzle = packer.Puzzle(frame=frame.replace("?", "#"), grid=grid, scale=scale, pieces=cell)
+    max_gaps = 0 if "?" in frame else None
+    puzzle = packer.Puzzle(frame=frame, grid=grid, scale=scale, pieces=cell, max_gaps=max_gaps)
     (packing,) = packer.solve(puzzle, limit=1, jobs=1)
     spots = [piece.cells[0] for piece in packing.pieces]
     return sorted(spots, key=lambda spot: (spot[2:], spot))

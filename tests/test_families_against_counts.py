@@ -24,7 +24,7 @@ import packer
 SEEDS = range(int(os.environ.get("PACKER_SEEDS", 175)))
 MOST_LISTED = 400  # packings
 # The refusals that the manual names. Any other fails the test.
-REFUSALS = "does not go with|cannot leave out|may simply stay empty|frame of balls is flat"
+REFUSALS = "does not go with|give them the same `in`|may simply stay empty|frame of balls is flat"
 LETTERED_SIZES = {
     "square": ["2xn", "nx3", "3xn", "1xn", "nxn", "mxn", "mxn"],
     "cube": ["2x2xn", "nx1x2", "1xnxn", "2xmxn", "lxmxn"],
@@ -257,7 +257,7 @@ def check_batch(keys, symmetry, dice):
             expected = count(with_cells_removed(keys, row.removed.split()), symmetry)
         except packer.InputError as error:
             # No file can say this: slanted rows that wrap have one length, for example.
-            assert re.search("wrap|frame of balls is flat", str(error)), row
+            assert re.search("wrap|frame of balls is flat|lacks the empty rows", str(error)), row
         else:
             assert figures(row) == figures(expected), row
 
