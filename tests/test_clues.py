@@ -143,3 +143,41 @@ def test_a_puzzle_file_reads_back_the_same(seed):
     write_puzzle(puzzle, Path("p.toml"))
     read = packer.load("p.toml")
     assert (read.identity(), read.title) == (puzzle.identity(), puzzle.title)
+
+
+def cards_for(cli, frame, limit, out="card.toml"):
+    keys = ["--pieces", "dominoes", "--copies", "any"]
+    return cli("clues", frame, *keys, "--limit", limit, "--out", out)
+
+
+def puzzle_files():
+    return sorted(path.name for path in Path().glob("*.toml"))
+
+
+def test_no_earlier_cards_are_left_beside_the_new_ones(cli):
+    assert cards_for(cli, "4x5", 12).out == "12 cards in card-01.toml to card-12.toml\n"
+    assert cards_for(cli, "4x5", 6).out == "6 cards in card-1.toml to card-6.toml\n"
+    assert len(puzzle_files()) == 6
+    assert cards_for(cli, "2x2", 6).out == "1 card in card-1.toml\n"
+    assert puzzle_files() == ["card-1.toml"] and packer.load("card-1.toml").open_cells == 2
+    assert cards_for(cli, "2x4", 1).out == "1 card in card.toml\n"
+    assert cards_for(cli, "3x3", 4).status == 1 and puzzle_files() == ["card.toml"]
+
+
+def test_only_its_own_cards_are_removed_or_replaced(cli, write):
+    cards_for(cli, "4x5", 4)
+    cards_for(cli, "4x5", 1, out="card-7.toml")
+    write("card-8.toml", Path("card-1.toml").read_bytes())
+    write("card-9.toml", "# mine")
+    write("card-3.toml", Path("card-3.toml").read_bytes() + b"# the good one\n")
+    kept = [f"card-{number}.toml" for number in (3, 7, 8, 9)]
+    assert ", ".join(kept) in cards_for(cli, "2x2", 2).err
+    assert puzzle_files() == ["card-1.toml", *kept]
+    refused = cards_for(cli, "4x5", 3)
+    assert refused.status == 2 and "card-3.toml" in refused.err
+
+
+def test_a_card_without_a_seal_is_replaced_too(cli, write):
+    cards_for(cli, "4x5", 2)
+    write("card-2.toml", Path("card-2.toml").read_bytes().partition(b"\n")[2])
+    assert cards_for(cli, "2x4", 2).status == 0 and packer.load("card-2.toml").open_cells < 8

@@ -1,6 +1,7 @@
 """The commands that search a family of puzzles for the good ones."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,6 +11,7 @@ from packer.cli import options, printing
 from packer.cli.options import invocation, loaded, searching
 from packer.cli.picture_options import captions_option
 from packer.cli.statuses import NO, SUCCESS
+from packer.limits import PICTURES
 
 if TYPE_CHECKING:
     from packer.tasks.family_outputs import Member
@@ -18,6 +20,21 @@ if TYPE_CHECKING:
 def out_option(more: str = "") -> options.Decorator:
     text = f"Write {more}.csv, .jsonl, .json, .svg, .png or .html. May be given again."
     return click.option("--out", metavar="FILE", multiple=True, help=text)
+
+
+def written(out: Sequence[str], is_drawn: bool) -> list[str]:
+    """The outputs, without the pictures if there was nothing to draw."""
+    return [name for name in out if is_drawn or Path(name).suffix.lower() not in PICTURES]
+
+
+def _card_files(name: str, limit: int, cards: int) -> str:
+    """The files that one name in --out has come to stand for."""
+    from packer.tasks.card_files import numbered
+
+    if Path(name).suffix.lower() != ".toml" or limit == 1:
+        return name
+    paths = numbered(Path(name), limit)
+    return f"{paths[0]} to {paths[cards - 1]}" if cards > 1 else str(paths[0])
 
 
 def _needs_text(found: Sequence["Member"], thing: str, out: Sequence[str], as_json: bool) -> bool:
@@ -47,7 +64,8 @@ def cuts(puzzle: str, as_json: bool, **given: Any) -> int:
     """Count each cut of the frame into rectangles. --time-limit is for each cut."""
     problem = loaded(puzzle, given)
     found = packer.cuts(problem, **searching(given, repeat_time_limit=True))
-    if _needs_text(found, "cut", given["out"], as_json):
+    out = written(given["out"], is_drawn=any(cut.raw for cut in found))
+    if _needs_text(found, "cut", out, as_json):
         rows: list[Sequence[object]] = [("partitions", "distinct", "raw", "parts")]
         for cut in found:
             figures = [cut.partitions, cut.distinct, cut.raw]
@@ -93,7 +111,8 @@ def clues(puzzle: str, as_json: bool, **given: Any) -> int:
 
     problem = loaded(puzzle, given)
     cards = packer.clues(problem, **searching(given))
-    if _needs_text(cards, "card", given["out"], as_json):
+    out = [_card_files(name, given["limit"], len(cards)) for name in given["out"]]
+    if _needs_text(cards, "card", out, as_json):
         for card in cards:
             grade = f", grade {card.grade}" if len(cards) > 1 else ""
             printing.text(f"Card {card.number}: {printing.number_of(card.clues, 'clue')}{grade}")

@@ -7,7 +7,7 @@ import click
 
 import packer
 from packer.cli import options, printing
-from packer.cli.families import out_option
+from packer.cli.families import out_option, written
 from packer.cli.options import searching
 from packer.cli.picture_options import captions_option
 from packer.cli.statuses import NO, SUCCESS
@@ -44,8 +44,9 @@ def sequence(puzzle: str, as_json: bool, **given: Any) -> int:
     if as_json:
         printing.data(result.as_json())
         return SUCCESS
-    if given["out"]:
-        printing.text(f"{printing.number_of(len(found), 'term')} in {', '.join(given['out'])}")
+    out = written(given["out"], is_drawn=any(result.raw))
+    if out:
+        printing.text(f"{printing.number_of(len(found), 'term')} in {', '.join(out)}")
     else:
         _show_terms(found)
     printing.text(*_recurrence_in_words(result))

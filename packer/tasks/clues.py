@@ -3,10 +3,8 @@
 import functools
 from dataclasses import dataclass, field
 from operator import attrgetter
-from pathlib import Path
 from typing import Unpack
 
-from packer import limits
 from packer.errors import InputError, muted, notes
 from packer.files.writing import writable
 from packer.methods import registry
@@ -20,6 +18,7 @@ from packer.puzzles.values import read_number
 from packer.queries.card_deck import Deck, StoredCard
 from packer.queries.clues import make_cards
 from packer.queries.preparing import prepare, why_none
+from packer.tasks.card_files import CardFiles
 from packer.tasks.common import Keywords, Source
 from packer.tasks.family_outputs import SUFFIXES, Outputs, Outs, paths_of
 from packer.tasks.family_run import begin_family
@@ -85,7 +84,7 @@ def clues(
     paths = [writable(path, (".toml", *SUFFIXES)) for path in paths_of(out)]
     for_puzzles = [path for path in paths if path.suffix.lower() == ".toml"]
     others = [path for path in paths if path not in for_puzzles]
-    puzzle_files = [_numbered(path, limit, model.file) for path in for_puzzles]
+    puzzle_files = [CardFiles(path, limit, model.file) for path in for_puzzles]
     outputs: Outputs[Card] = Outputs(others, [model.file], "clues", _COLUMNS, captions)
 
     with run, outputs:
@@ -99,7 +98,8 @@ def clues(
         if 0 < len(cards) < limit:
             which = "cards with so few clues" if fewest else "cards"
             notes.info(f"there are no more {which}, apart from turned or mirrored ones")
-        _write_puzzles(cards, puzzle_files)
+        for files in puzzle_files:
+            files.write([card.puzzle for card in cards])
         outputs.write(cards)
         chapters = {"Cards": attrgetter("challenge"), "Solutions": attrgetter("solution")}
         outputs.draw(cards, chapters, _caption)
@@ -118,22 +118,6 @@ def _check(model: Model, solver: str, scheduler: str | None) -> None:
             f"`clues` does not go with pieces like {model.pieces[unclear[0]].name}, which only "
             "`colours` or `tell_apart` tell from others on the same cells: no start could show that"
         )
-
-
-def _numbered(path: Path, limit: int, input_file: Path | None) -> list[Path]:
-    """A puzzle file holds one card. For more, card.toml stands for card-01.toml and so on."""
-    limits.require(limit, min(limits.PICTURES.values()), "puzzle files")
-    names = [f"{path.stem}-{number:0{len(str(limit))}}" for number in range(1, limit + 1)]
-    paths = [path] if limit == 1 else [path.with_stem(name) for name in names]
-    return [writable(each, (".toml",), [input_file]) for each in paths]
-
-
-def _write_puzzles(cards: list[Card], puzzle_files: list[list[Path]]) -> None:
-    for paths in puzzle_files:
-        from packer.formats.puzzle_writer import write_puzzle
-
-        for card, path in zip(cards, paths):
-            write_puzzle(card.puzzle, path)
 
 
 def _graded(stored: list[StoredCard], deck: Deck, puzzle: Puzzle) -> list[Card]:
