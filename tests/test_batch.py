@@ -286,3 +286,22 @@ def test_a_count_of_thousands_of_digits_is_stored():
     assert packer.status("run")[0]["state"] == "stopped"
     assert re.search(r"\d{4301}", Path("run/state.json").read_text())
     assert sys.get_int_max_str_digits() == limit_before
+
+
+def test_a_counted_row_is_not_replaced_by_one_that_timed_out(monkeypatch):
+    keys = {"pieces": "dominoes", "copies": "any", "out": "rows.csv"}
+    packer.batch("2x3", "4x4", **keys)
+    before = Path("rows.csv").read_bytes()
+    figures_of = batch_module.figures_of
+
+    def too_slow_if_large(puzzle, *more):
+        if puzzle.open_cells > 6:
+            raise packer.TimeLimit
+        return figures_of(puzzle, *more)
+
+    monkeypatch.setattr(batch_module, "figures_of", too_slow_if_large)
+    with pytest.raises(packer.InputError, match="earlier results here are kept"):
+        packer.batch("2x3", "4x4", time_limit=600, **keys)
+    assert Path("rows.csv").read_bytes() == before
+    packer.batch("2x3", "4x6", time_limit=600, **keys)
+    assert b"timeout" in Path("rows.csv").read_bytes()

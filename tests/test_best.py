@@ -8,11 +8,13 @@ import os
 import random
 import threading
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 import reference
 import reference_rules
+from PIL import Image
 
 from packer import InputError, Interrupted, Puzzle, best, count, solve, verify
 from packer.optimum import beam
@@ -316,3 +318,39 @@ def test_the_command(cli, write):
     resumed = cli("resume", "run")
     assert json.loads(resumed.out.splitlines()[-1])["optimal"]
     assert "132 of 144 cells covered by 33 pieces. No packing" in cli("best", "p.toml").out
+
+
+SKEWS = {"pieces": {"shape": ".##/##."}, "copies": "any"}
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".txt", ".svg", ".png", ".html"])
+def test_a_file_is_never_made_worse(suffix):
+    out = Path(f"best{suffix}")
+    proved = best("7x7", out=out, **SKEWS)
+    before = out.read_bytes()
+    for again in ({}, {"run": "kept"}, {"run": "kept"}, {"run": "kept", "fresh": True}):
+        stopped = best("7x7", out=out, time_limit=0, **again, **SKEWS)
+        assert stopped.covered < proved.covered == stopped.kept and out.read_bytes() == before
+    seen = []
+    best("7x7", out=out, on_better=lambda each: seen.append((each, out.read_bytes())), **SKEWS)
+    assert all(held == before for each, held in seen if each.covered < proved.covered)
+
+    other = best("3x3", out=out, time_limit=0, **SKEWS)
+    assert other.kept is None and out.read_bytes() != before
+
+
+def test_a_proof_is_not_replaced_by_the_same_packing_without_it(write):
+    puzzle = Puzzle(frame="3x3", start="AA/AA", pieces={"shape": "2x2", "count": "any"})
+    best(puzzle, out="best.jsonl")
+    assert not best(puzzle, out="best.jsonl", time_limit=0).optimal
+    assert json.loads(Path("best.jsonl").read_text("utf-8"))["optimal"]
+
+
+def test_stamped_pictures_are_sound(cli):
+    command = ["best", "2x3", "--pieces", "dominoes", "--out"]
+    assert cli(*command, "best.png").status == cli(*command, "best.svg").status == 0
+    with Image.open("best.png") as image:
+        image.verify()
+    assert ElementTree.parse("best.svg").getroot().tag.endswith("svg")
+    again = cli(*command, "best.png", "--time-limit", 0)
+    assert "best.png keeps its earlier result" in again.err and "solution in" not in again.out

@@ -216,3 +216,21 @@ def test_what_a_cut_cannot_honour_is_refused(keys, word):
 @pytest.mark.parametrize("cells", ["", "9..3", "0", "3-9", "1 2", "-1..4", "1..2..3"])
 def test_a_bad_range_is_refused(cli, small, cells):
     assert cli("cuts", small, "--parts", 2, "--cells", cells).status == 2
+
+
+@pytest.mark.parametrize("out", ["cuts.csv", "cuts.jsonl", "cuts.json", "cuts.svg"])
+def test_counted_cuts_are_not_replaced_by_those_that_timed_out(out):
+    keys = {"pieces": "dominoes", "copies": "any", "parts": 2, "out": out}
+    for _ in range(2):
+        assert {cut.status for cut in packer.cuts("4x4", time_limit=0, **keys)} == {"timeout"}
+    packer.cuts("4x4", **keys)
+    before = Path(out).read_bytes()
+    with pytest.raises(packer.InputError, match="earlier results here are kept"):
+        packer.cuts("4x4", time_limit=0, **keys)
+    assert Path(out).read_bytes() == before
+
+
+def test_a_picture_that_was_not_written_is_not_named(cli):
+    outs = ["--out", "cuts.csv", "--out", "cuts.svg"]
+    done = cli("cuts", "4x5", "--pieces", "tetrominoes", "--parts", 2, *outs)
+    assert done.out.endswith(" in cuts.csv\n")

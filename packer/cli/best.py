@@ -44,6 +44,8 @@ def best(puzzle: str, out: str | None, captions: bool, as_json: bool, **given: A
         _show(result, out)
     elif result not in lines:
         printing.data(result.as_json())
+    if result.kept is not None:
+        say(f"{out} keeps its earlier result, which covers {result.kept:,} cells.")
     if result.stopped:
         result.stopped.outcome = "A better packing may exist."
         raise result.stopped
@@ -55,7 +57,7 @@ def _show(result: "Best", out: str | None) -> None:
 
     if result.packing is None:
         printing.text("No packing was found." if result.stopped else "There is no packing.")
-    elif out is None:
+    elif out is None or result.kept is not None:
         printing.packings([result.packing], Letters(result.packing.model))
         printing.text(_in_words(result))
     else:

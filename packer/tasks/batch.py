@@ -15,6 +15,7 @@ from packer.tasks.batch_run import BatchRun, PuzzleRecord, member_name
 from packer.tasks.batch_table import COLUMNS, Row
 from packer.tasks.common import Keywords, Source, check_symmetry, split_keywords
 from packer.tasks.count import figures_of
+from packer.tasks.earlier_rows import has_counted_any
 from packer.tasks.family_run import OK, StoredRow
 from packer.tasks.family_table import Table
 
@@ -56,15 +57,27 @@ def _conclude(run: BatchRun, table: Table | None, rows: list[Row]) -> None:
     """Write the table and finish the run. If work is left, its rows stay for the next attempt."""
     statuses = [row.status for row in rows]
     run.save_rows(statuses)
-    refused = table is not None and OK not in statuses and table.holds_counts()
+    refused = _why_worse(rows, table, run) if table else None
     if table and not refused:
         table.write(rows)
     work_is_left = any(row.status != OK for row in rows) or run.holds_work_on_other_puzzles()
     out = str(table.path) if table and not refused else None
     run.finish({"rows": len(rows), "out": out}, keep_plan=work_is_left)
     if table and refused:
-        cause = f"no row was counted ({rows[0].message}), so the earlier results here are kept"
+        cause = f"{refused}, so the earlier results here are kept"
         raise InputError(f"{cause}; the new rows are in {table.partial}", file=table.path)
+
+
+def _why_worse(rows: list[Row], table: Table, run: BatchRun) -> str | None:
+    """Why the rows must not replace the table. A puzzle that fails to load has changed."""
+    unfinished = [row for row in rows if row.status != OK]
+    if len(unfinished) == len(rows) and table.holds_counts():
+        return f"no row was counted ({rows[0].message})"
+    loaded = {puzzle.name for puzzle in run.puzzles if puzzle.identity}
+    unfinished = [row for row in unfinished if row.puzzle in loaded]
+    if has_counted_any(table.path, unfinished, ("puzzle", "removed")):
+        return "some rows that were counted earlier have no figures now"
+    return None
 
 
 class _Case(NamedTuple):

@@ -1,23 +1,22 @@
 """`best`: the packing that covers most cells."""
 
 import dataclasses
-import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Unpack
 
 from packer.errors import InputError, Stopped, TimeLimit
 from packer.files.reading import PathLike
-from packer.files.writing import is_stream, replacing, writable
+from packer.files.writing import is_stream, writable
 from packer.formats.loading import load
 from packer.limits import PICTURES
 from packer.methods.registry import AUTO
 from packer.model.model import Model
 from packer.optimum.relaxing import relaxed
-from packer.pictures import check_captions, save_pictures
+from packer.pictures import check_captions
 from packer.puzzles.packing import Packing
 from packer.queries.best import Record, improve, record_of
+from packer.tasks.best_file import BestFile
 from packer.tasks.common import Keywords, Source, run_of, split_keywords
 from packer.tasks.solutions import STREAMS
 
@@ -30,6 +29,8 @@ class Best:
     covered: int
     bound: int
     stopped: Stopped | None = field(default=None, repr=False, compare=False)
+    # The cells that the packing in the file `out` covers, if that is an earlier and better one.
+    kept: int | None = field(default=None, repr=False, compare=False)
 
     @property
     def optimal(self) -> bool:
@@ -51,7 +52,7 @@ def best(
     """Cover as many cells as can be. Any cell may stay empty, and every count is an upper limit.
 
     At the time limit, the result is the best packing so far. `on_better` is called with each
-    better one as it is found, and the file `out` always holds the latest.
+    better one as it is found, and the file `out` gets each that is no worse than what it holds.
     """
     result = search(puzzle, out, on_better, captions, options)
     if result.stopped and not isinstance(result.stopped, TimeLimit):
@@ -80,6 +81,7 @@ def search(
     path = None if out is None else writable(out, (*STREAMS, *PICTURES), [problem.file])
     check_captions(captions, [out])
     model = relaxed(problem)
+    file = None if path is None else BestFile(path, model, captions)
 
     run = run_of(problem, puzzle, {"task": "best"}, run_options)
     stopped = None
@@ -87,32 +89,22 @@ def search(
         with run:
             record = record_of(model, run)
             for _ in improve(model, record, run):
-                if path and not is_stream(path):
-                    _write(_best_of(model, record), path, captions)
+                if file and not is_stream(file.path):
+                    file.offer(_best_of(model, record))
                 if on_better:
                     on_better(_best_of(model, record))
-            if path:  # If this fails, the run is still stored.
-                _write(_best_of(model, record), path, captions)
+            if file:  # If this fails, the run is still stored.
+                file.offer(_best_of(model, record))
             run.finish({"covered": record.covered, "bound": record.bound})
     except Stopped as stop:
         stopped = stop
-        if path:
-            _write(_best_of(model, record), path, captions)
-    return dataclasses.replace(_best_of(model, record), stopped=stopped)
+        if file:
+            file.offer(_best_of(model, record))
+    result = _best_of(model, record)
+    kept = file.keeps_instead_of(result) if file else None
+    return dataclasses.replace(result, stopped=stopped, kept=kept)
 
 
 def _best_of(model: Model, record: Record) -> Best:
     packing = None if record.placements is None else Packing(model, tuple(record.placements))
     return Best(packing, record.covered, record.bound)
-
-
-def _write(result: Best, path: Path, captions: bool) -> None:
-    if result.packing is None:
-        return
-    suffix = path.suffix.lower()
-    if suffix in PICTURES:
-        save_pictures([result.packing], path, () if captions else None)
-        return
-    text = json.dumps(result.as_json()) if suffix == ".jsonl" else f"{result.packing!r}\n"
-    with replacing(path) as draft:
-        draft.write_text(f"{text}\n", "utf-8", newline="\n")

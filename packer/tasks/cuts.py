@@ -4,6 +4,7 @@ import collections
 import functools
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Unpack
 
 from packer import limits
@@ -11,10 +12,12 @@ from packer.errors import InputError, muted
 from packer.methods import registry
 from packer.methods.registry import Ability
 from packer.model.pieces import Range
+from packer.pictures.stamps import Stamp, merit_of
 from packer.puzzles.values import read_number
 from packer.queries.cuts import PART_NAMES, CutFamily, check_cuttable
 from packer.runs.plan import Slot
 from packer.tasks.common import Keywords, Source
+from packer.tasks.earlier_rows import has_counted_any
 from packer.tasks.family_outputs import Outputs, Outs, exact, paths_of
 from packer.tasks.family_run import OK, FamilyRun, StoredRow, begin_family
 
@@ -125,11 +128,30 @@ def cuts(
 
         statuses = [row.status for row in stored]
         run.save_rows(statuses)
+        stamp = Stamp(f"{model.identity()}_{parts}_{sizes[0]}_{sizes[1]}", statuses.count(OK))
+        _keep_better_files(outputs.paths, [cut for cut in found if cut.status != OK], stamp)
         outputs.write(found)
         with_packings = [cut for cut in found if cut.raw]
-        outputs.draw(with_packings, {"Cuts": lambda cut: family.packing(cut.number)}, _caption)
+        outputs.draw(
+            with_packings, {"Cuts": lambda cut: family.packing(cut.number)}, _caption, stamp
+        )
         run.finish({"cuts": len(family)}, keep_plan=statuses.count(OK) < len(statuses))
     return found
+
+
+def _keep_better_files(paths: list[Path], unfinished: list[Cut], stamp: Stamp) -> None:
+    """Refuse to replace a file for which more cuts were counted."""
+    for path in paths if unfinished else []:
+        if path.suffix.lower() in limits.PICTURES:
+            is_better = (merit_of(path, stamp.subject) or 0) > stamp.merit
+        else:
+            is_better = has_counted_any(path, unfinished, ["drawing"])
+        if is_better:
+            raise InputError(
+                f"some cuts were not counted ({unfinished[0].message}), so the earlier results "
+                "here are kept: count those cuts too, or name another file",
+                file=path,
+            )
 
 
 def _read_cells(cells: Cells) -> Range:

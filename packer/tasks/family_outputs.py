@@ -14,6 +14,7 @@ from packer.files.writing import destination, replacing, writable
 from packer.model.arrangement import Arrangement
 from packer.pictures import booklet, check_captions, save_pictures
 from packer.pictures.booklet import Chapter
+from packer.pictures.stamps import Stamp, add_stamp
 from packer.tasks.count import digits
 from packer.tasks.family_table import Table
 
@@ -103,6 +104,7 @@ class Outputs(Generic[Result]):
         results: Sequence[Result],
         chapters: Mapping[str, Callable[[Result], Arrangement]],
         caption: Callable[[Result], str],
+        stamp: Stamp | None = None,
     ) -> None:
         """Write the pictures. A chapter has a heading, and a function that finds what to show.
 
@@ -122,12 +124,14 @@ class Outputs(Generic[Result]):
             Chapter(heading, list(map(find, shown)), captions) for heading, find in chapters.items()
         ]
         for path in paths:
-            if path.suffix.lower() != ".html":
-                save_pictures(made[0].packings, path, captions if self.captions else None)
-                continue
-            page = booklet.page(made[0].packings[0].model.title, made, self.captions)
             with replacing(path) as draft:
-                draft.write_text(page, "utf-8", newline="\n")
+                if path.suffix.lower() == ".html":
+                    page = booklet.page(made[0].packings[0].model.title, made, self.captions)
+                    draft.write_text(page, "utf-8", newline="\n")
+                else:
+                    save_pictures(made[0].packings, draft, captions if self.captions else None)
+                if stamp:
+                    add_stamp(draft, stamp)
 
 
 def _wrapped(caption: str) -> str:
