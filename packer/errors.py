@@ -4,8 +4,17 @@ import contextlib
 import logging
 from collections.abc import Iterator
 
+from packer.spelling import for_caller
+
+
+def _spell_for_caller(record: logging.LogRecord) -> bool:
+    record.msg, record.args = for_caller(record.getMessage()), ()
+    return True
+
+
 notes = logging.getLogger("packer")
 notes.addHandler(logging.NullHandler())
+notes.addFilter(_spell_for_caller)
 
 
 def printable(text: str, also: str = "") -> str:
@@ -41,7 +50,8 @@ class InputError(ValueError):
         place = [str(self.file)] if self.file else []
         if self.line:
             place.append(f"line {self.line}")
-        return f"{', '.join(place)}: {self.cause}" if place else self.cause
+        cause = for_caller(self.cause)
+        return f"{', '.join(place)}: {cause}" if place else cause
 
 
 @contextlib.contextmanager
@@ -69,7 +79,7 @@ class Undecided(Exception):
         self.apart, self.unknown = apart, unknown
 
     def __str__(self) -> str:
-        return (
+        return for_caller(
             f"Packings that come apart: at least {self.apart:,}. For {self.unknown:,} more it is "
             "unknown, since the memory ran out; give a larger --memory."
         )
@@ -78,15 +88,26 @@ class Undecided(Exception):
 class Stopped(Exception):
     """The search ended early."""
 
+    why = "Stopped"
     found = 0  # solutions so far, in the stage in hand
     fraction = 0.0  # of that stage
     run: str | None = None  # the folder with the run's state, if it was stored
     outcome: str | None = None  # what the task has to show, in place of how far it has come
 
+    def __str__(self) -> str:
+        if self.outcome:
+            return f"{self.why}. {self.outcome}"
+        done = f"{self.fraction:.1%} of the present stage done"
+        return f"{self.why}, with {done}. There is no total yet."
+
 
 class TimeLimit(Stopped):
     """The time limit passed."""
 
+    why = "Stopped at the time limit"
+
 
 class Interrupted(Stopped):
     """A signal asked the search to stop."""
+
+    why = "Interrupted"

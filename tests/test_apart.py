@@ -271,7 +271,7 @@ def test_groups_of_a_burrtools_file(write):
 def test_a_symmetry_that_changes_the_groups_is_refused():
     pieces = [{"name": "L", "shape": "#./#./##"}, {"name": "J", "shape": ".#/.#/##"}]
     puzzle = Puzzle(frame="3x4", pieces=pieces, flips=False, gaps=True, groups=[["L"]])
-    with pytest.raises(InputError, match="--symmetry rotations"):
+    with pytest.raises(InputError, match='symmetry="rotations"'):
         packer.count(puzzle, apart=True)
     assert packer.count(puzzle, apart=True, symmetry="rotations").apart
 

@@ -39,7 +39,7 @@ def test_a_method_does_just_what_the_registry_says(write, method, ability):
     if ability in method.abilities:
         assert USES[ability](solver=method.name) == 3
     else:
-        with pytest.raises(packer.InputError, match=f"--solver {method.name} cannot"):
+        with pytest.raises(packer.InputError, match=f'solver="{method.name}" cannot'):
             USES[ability](solver=method.name)
 
 

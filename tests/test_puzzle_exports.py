@@ -224,9 +224,9 @@ def test_what_does_not_belong_together_is_refused():
     puzzle, other = (Puzzle(frame=frame, pieces=DOMINOES) for frame in ("2x2", "2x3"))
     with pytest.raises(InputError, match="another puzzle"):
         packer.export(puzzle, out="p.xmpuzzle", solutions=packer.solve(other))
-    with pytest.raises(InputError, match="--solutions does not go with"):
+    with pytest.raises(InputError, match="solutions= does not go with"):
         packer.export(puzzle, out="p.toml", solutions=[])
-    with pytest.raises(InputError, match="--part does not go with"):
+    with pytest.raises(InputError, match="part= does not go with"):
         packer.export(puzzle, out="p.toml", part="A")
     with pytest.raises(InputError, match="exact-cover problem has no shapes"):
         packer.export(packer.ExactCover([["a"]]), out="p.toml")

@@ -309,8 +309,8 @@ def test_puzzles_that_are_not_there(cli, name):
 @pytest.mark.parametrize(
     ("keys", "words"),
     [
-        ({"frame": "6x6", "pieces": "pentominoes"}, ["60", "36", "--subset"]),
-        ({"frame": "8x8", "pieces": "pentominoes"}, ["60", "64", "--gaps"]),
+        ({"frame": "6x6", "pieces": "pentominoes"}, ["60", "36", "subset=True"]),
+        ({"frame": "8x8", "pieces": "pentominoes"}, ["60", "64", "gaps=True"]),
         ({"frame": "3x3", "pieces": DOMINOES}, ["no choice of pieces"]),
         ({"frame": "14x15", "pieces": "hexominoes"}, ["chessboard"]),
         ({"frame": "10x10", "pieces": {"shape": "###/.#.", "count": "any"}}, ["chessboard"]),
@@ -354,7 +354,7 @@ def test_ordinary_puzzles_hold_no_surprise(pieces):
 def test_no_option_is_passed_over(write):
     cover = write("p.dlx", "a b\na\nb\n")
     for source in ("2x2", Puzzle(frame="2x2", pieces=DOMINOES), "pentominoes-6x10", cover):
-        with pytest.raises(packer.InputError, match="--problem chooses among"):
+        with pytest.raises(packer.InputError, match="problem= chooses among"):
             packer.load(source, problem=1, pieces="dominoes")
     with pytest.raises(packer.InputError, match="pieces: an exact-cover problem has no"):
         packer.load(cover, pieces="dominoes")
@@ -372,7 +372,7 @@ def test_other_texts_are_not_taken_for_dlx(write):
     assert packer.count(write("p.toml.txt", 'frame = "1x2"\npieces = "dominoes"')).raw == 1
     assert packer.count(write("solved.txt", "1 2 3 4\n3 4 1 2\n2 1 4 3\n4 3 2 1\n")).raw == 1
     for drawing in ("####\n####\n", "AAB\nAAB\n", "# .\n. #\n"):
-        with pytest.raises(packer.InputError, match="a bare drawing needs --pieces"):
+        with pytest.raises(packer.InputError, match="a bare drawing needs pieces="):
             packer.load(write("frame.txt", drawing))
     with pytest.raises(packer.InputError, match=r"nor is it DLX text \(line 3: "):
         packer.load(write("p.txt", "a b\na\nb z\n"))

@@ -14,6 +14,7 @@ from packer.cli.options import Invocation
 from packer.cli.reporting import Reporter
 from packer.cli.statuses import BAD_INPUT, INTERRUPTED, SUCCESS, SYSTEM, TIME_LIMIT
 from packer.errors import InputError, Stopped, TimeLimit, Undecided, notes
+from packer.spelling import on_command_line
 
 _HELP_COLUMNS = 110
 
@@ -48,7 +49,8 @@ def run(arguments: list[str] | None, stop: threading.Event) -> int:
     notes.addHandler(reporter)
     notes.setLevel(logging.INFO)
     try:
-        return _invoke(arguments, Invocation(stop, reporter))
+        with on_command_line():
+            return _invoke(arguments, Invocation(stop, reporter))
     finally:
         reporter.clear()
         notes.removeHandler(reporter)
@@ -82,10 +84,7 @@ def _invoke(arguments: list[str] | None, invocation: Invocation) -> int:
 
 
 def _stop_message(stop: Stopped) -> str:
-    why = "Stopped at the time limit" if isinstance(stop, TimeLimit) else "Interrupted"
-    message = f"{why}, with {stop.fraction:.1%} of the present stage done. There is no total yet."
-    if stop.outcome:
-        message = f"{why}. {stop.outcome}"
+    message = str(stop)
     if stop.run:
         message += f" Resume with the same command, or: packer resume {quoted(stop.run)}"
     return message

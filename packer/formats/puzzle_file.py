@@ -7,6 +7,7 @@ import unicodedata
 from packer.errors import InputError
 from packer.puzzles.puzzle import Puzzle
 from packer.puzzles.values import Table
+from packer.spelling import in_puzzle_file
 
 _PLACE = re.compile(r" \(at line (?P<line>\d+), column (?P<column>\d+)\)")
 _CURLY_QUOTE = re.compile("[“”„‟‘’‚‛«»″′＂]")
@@ -27,7 +28,8 @@ def parse_puzzle(text: str, changes: Table) -> Puzzle:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise _syntax_error(str(error), text) from None
     try:
-        return Puzzle(**{**keys, **changes})
+        with in_puzzle_file(changes):
+            return Puzzle(**{**keys, **changes})
     except InputError as error:
         error.line = _locate(error, text)
         raise

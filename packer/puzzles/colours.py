@@ -12,6 +12,7 @@ from packer.model.model import Model
 from packer.puzzles.drawings import Drawing, zero_among_digits
 from packer.puzzles.overlays import read_overlay
 from packer.puzzles.values import as_list, known, refuse
+from packer.spelling import example
 
 
 def is_chequered(colours: object) -> bool:
@@ -50,7 +51,7 @@ class Palette:
     def fits(self, matches: object) -> np.ndarray:
         """Return `Model.fits` for a value of `matches`, once all drawings are painted."""
         if not isinstance(matches, Mapping):
-            refuse("matches", 'matches is a table such as {R = "RB"}')
+            refuse("matches", f"matches is a table such as {example('matches', {'R': 'RB'})}")
         letters = [name for name in self._numbers if name]
         if matches and not letters:
             refuse("matches", "matches has no effect without `colours`: add those, or leave it out")
@@ -84,7 +85,7 @@ def check_matches(matches: object, model: Model) -> None:
         refuse(
             "matches",
             f"matches has no effect, since no piece has the colour {' or '.join(matches)}: "
-            'in {R = "G"}, R is on a piece and G on the frame',
+            f"in {example('matches', {'R': 'G'})}, R is on a piece and G on the frame",
         )
     if all((frame.colours == NO_COLOUR).all() for frame in model.frames):
         refuse("matches", "matches has no effect, since the frame has no `colours`")

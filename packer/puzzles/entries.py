@@ -16,6 +16,7 @@ from packer.puzzles.colours import Palette
 from packer.puzzles.copies import Listed, merged, renamed, with_size
 from packer.puzzles.drawings import CELL, read_dissection, read_shape
 from packer.puzzles.values import Table, as_list, flag, known, read_range, refuse
+from packer.spelling import setting
 
 _SHARED_KEYS = ("count", "in", "flips", "rotations")
 _SET_KEYS = ("set", "only", "without", *_SHARED_KEYS)
@@ -87,7 +88,7 @@ class PieceReader:
         as_flat_solids = family.grid in self._grid.planes
         if family.grid is not self._grid and not as_flat_solids:
             raise InputError(
-                f'{family.family} need grid = "{family.grid.name}", not {self._grid.name}'
+                f"{family.family} need {setting('grid', family.grid.name)}, not {self._grid.name}"
             )
         if as_flat_solids and family.sort != FREE:
             raise InputError(
@@ -137,7 +138,7 @@ class PieceReader:
         if self._grid.balls and len(piece.orientations) > 1:
             raise InputError(
                 f"the balls of piece {name} do not all touch, so it may fit the grid in more ways "
-                "than the grid can turn it: join them, or write rotations = false"
+                f"than the grid can turn it: join them, or write {setting('rotations', False)}"
             )
         notes.info(f"piece {name} falls apart; its parts move as one")
         return dataclasses.replace(piece, connected=False)
@@ -171,7 +172,7 @@ class PieceReader:
         if flips and not rotations:
             raise InputError(
                 "flips without rotations leave the axis open: "
-                "write flips = false and draw each form"
+                f"write {setting('flips', False)} and draw each form"
             )
         return Freedom(flips, rotations)
 
@@ -198,9 +199,11 @@ def _check_followed(key: str, wanted: bool | None, found: set[bool]) -> None:
     if wanted is None or wanted in found:
         return
     if wanted:
-        notes.warning(f"{key} = true has no effect, since every entry of pieces forbids them")
+        notes.warning(
+            f"{setting(key, True)} has no effect, since every entry of pieces forbids them"
+        )
     else:
-        refuse(key, f"{key} = false has no effect, since every entry of pieces says {key} = true")
+        refuse(key, f"{setting(key, False)} has no effect, since every entry of pieces allows them")
 
 
 def chosen_members(family: PieceSet, table: Table) -> dict[str, Shape]:

@@ -6,8 +6,7 @@ from packer import limits
 from packer.errors import InputError, near
 from packer.model.pieces import Piece
 from packer.puzzles.values import Table, known
-
-_FORM = 'groups is a list of groups such as ["A", "B"], or {A = 2, B = 1} to limit the copies'
+from packer.spelling import example
 
 
 def read_groups(keys: Table, pieces: tuple[Piece, ...]) -> tuple[dict[int, int], ...]:
@@ -15,10 +14,17 @@ def read_groups(keys: Table, pieces: tuple[Piece, ...]) -> tuple[dict[int, int],
     groups = keys.get("groups", [])
     with near("groups"):
         if not isinstance(groups, list | tuple):
-            raise InputError(_FORM)
+            raise _wrong_form()
         limits.require(len(groups), limits.PIECES, "groups")
         named = _named(pieces) if groups else {}
         return tuple(_read_group(group, named) for group in groups)
+
+
+def _wrong_form() -> InputError:
+    limited = example("groups", {"A": 2, "B": 1})
+    return InputError(
+        f'groups is a list of groups such as ["A", "B"], or {limited} to limit the copies'
+    )
 
 
 def _named(pieces: tuple[Piece, ...]) -> dict[str, tuple[int, int]]:
@@ -35,7 +41,7 @@ def _read_group(group: object, named: dict[str, tuple[int, int]]) -> dict[int, i
     if isinstance(group, list | tuple):
         group = dict.fromkeys(map(str, group), limits.UNLIMITED)
     if not isinstance(group, Mapping) or not group:
-        raise InputError(_FORM)
+        raise _wrong_form()
     known(group, named, "piece")
     held: dict[int, int] = {}
     for name, most in group.items():

@@ -24,6 +24,7 @@ from packer.puzzles.sizes import is_pile, sides_of
 from packer.puzzles.start import check_start, with_start
 from packer.puzzles.values import Table, as_list, flag, known, read_range, refuse
 from packer.puzzles.wrapping import check_wrap, periods_of, read_wrap
+from packer.spelling import setting
 
 KEYS = (
     "frame",
@@ -176,7 +177,8 @@ def _optional_cells(keys: Table, drawing: Drawing, max_gaps: int | None) -> np.n
     gaps = flag(keys, "gaps")
     if max_gaps and not marked.any():
         if gaps is False:
-            refuse("max_gaps", "max_gaps allows gaps, and gaps = false forbids them: leave one out")
+            no_gaps = setting("gaps", False)
+            refuse("max_gaps", f"max_gaps allows gaps, and {no_gaps} forbids them: leave one out")
         gaps = True
     return np.ones_like(marked) if gaps else marked
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from packer import limits
 from packer.errors import InputError
 from packer.geometry.grids import Grid
+from packer.spelling import setting
 
 _PLAIN = str.maketrans(
     {
@@ -76,7 +77,8 @@ def split_layers(text: str, grid: Grid) -> Layers:
 
 
 def _no_layers(cause: str, line: int) -> InputError:
-    cure = 'write an empty row as dots, several frames as `frames`, and layers with grid = "cube"'
+    cubes = setting("grid", "cube")
+    cure = f"write an empty row as dots, several frames as `frames`, and layers with {cubes}"
     return InputError(f"{cause}: {cure}", line)
 
 

@@ -8,6 +8,7 @@ from typing import Any, NoReturn, SupportsIndex, TypeGuard
 from packer import limits
 from packer.errors import InputError, near
 from packer.model.pieces import Range
+from packer.spelling import truth_values
 
 Table = Mapping[str, object]  # the keys of a puzzle, or of one entry of its pieces
 _MOST_NAMES_SHOWN = 40
@@ -37,7 +38,7 @@ def flag(table: Table, key: str) -> bool | None:
     """Return a key's value, which is true or false, or None if it is not given."""
     value = table.get(key)
     if value is not None and not isinstance(value, bool):
-        refuse(key, f"{key} must be true or false, not {value!r}")
+        refuse(key, f"{key} must be {truth_values(key)}, not {value!r}")
     return value
 
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from packer.cover import weights
 from packer.model.model import Model
+from packer.puzzles.puzzle import Puzzle
 from packer.runs.units import Control
+from packer.spelling import as_key, for_caller
 from packer.tiling.layout import Layout
 from packer.tiling.reachable import Summand, reachable
-
-_GAPS_HINT = "--gaps lets cells stay empty"
 
 
 class Impossible(Exception):
@@ -28,6 +28,15 @@ def by_use(model: Model) -> str | None:
     return None
 
 
+def _switching_on(key: str, model: Model) -> str:
+    """How the user can make one of the puzzle's keys true."""
+    by_caller = for_caller(f"--{key}")
+    file = model.file if isinstance(model, Puzzle) else None
+    if file and file.suffix.lower() == ".toml":
+        return f"{as_key(key, True)} in the file, or {by_caller},"
+    return by_caller
+
+
 def by_area(model: Model) -> str | None:
     least, most = model.area
     cells = model.open_cells
@@ -35,12 +44,13 @@ def by_area(model: Model) -> str | None:
     still_open = " that are still open" if model.placed.any() else ""
     if least > cells:
         area = f"{least:,}" if least == most else f"at least {least:,}"
-        hint = "--subset makes pieces optional"
+        hint = f"{_switching_on('subset', model)} makes pieces optional"
         return f"the pieces cover {area} cells, but the frame has {cells:,}{still_open}; {hint}"
+    gaps_hint = f"{_switching_on('gaps', model)} lets cells stay empty"
     if most < needed:
         area = f"{most:,}" if least == most else f"at most {most:,}"
         frame = f"{needed:,}{still_open}"
-        return f"the pieces cover {area} cells, but the frame has {frame}; {_GAPS_HINT}"
+        return f"the pieces cover {area} cells, but the frame has {frame}; {gaps_hint}"
 
     fewest_copies, most_copies = model.counts
     sizes = np.unique(model.sizes).tolist()
@@ -50,7 +60,7 @@ def by_area(model: Model) -> str | None:
         summands.append(Summand([size], int(fewest_copies[own].sum()), int(most_copies[own].sum())))
     if reachable(summands, cells) >> needed == 0:
         pieces = f"pieces of {', '.join(map(str, sizes))} cells"
-        return f"no choice of {pieces} covers the frame's {cells:,}{still_open}; {_GAPS_HINT}"
+        return f"no choice of {pieces} covers the frame's {cells:,}{still_open}; {gaps_hint}"
     return None
 
 

@@ -128,7 +128,7 @@ def _check_no_frame_turns_by_mirrors(model: Model) -> None:
         if is_flat(cells) and not lies_in_a_mirror:
             raise InputError(
                 "this frame of balls is flat, and its turns cannot be told from its reflections: "
-                'draw it with grid = "hex", or count with --symmetry none'
+                'draw it with grid = "hex"'
             )
 
 
