@@ -77,16 +77,16 @@ part = click.option("--part", metavar="NAME", help="One sub-frame by its letter,
 piece_options = _together(
     click.option(
         "--pieces",
-        metavar="SET",
+        metavar="PIECES",
         multiple=True,
-        callback=_listed_names,
-        help="The pieces, such as pentominoes. May be given again.",
+        callback=lambda _context, _option, texts: list(texts) or None,
+        help="A set such as pentominoes, names such as F,P,Y, or a drawing. Repeatable.",
     ),
     _flag("--subset", "subset", True, "Every piece is optional."),
 )
 puzzle_options = _together(
     piece_options,
-    click.option("--copies", metavar="N", help="How many of each of --pieces: a number, or any."),
+    click.option("--copies", metavar="N", help="Of each of --pieces: 2, 0..2, 1.. or any."),
     _flag("--gaps", "gaps", True, "Any cell may stay empty."),
     _flag("--no-flips", "flips", False, "Pieces may not be mirrored."),
     _flag("--no-rotations", "rotations", False, "Pieces may not be turned."),

@@ -3,31 +3,33 @@
 import contextlib
 import difflib
 import itertools
-import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from packer import limits
 from packer.cover.problem import ExactCover
 from packer.errors import InputError
 from packer.files.reading import PathLike, read_text, reading
+from packer.formats import kinds
 from packer.formats.dlx import parse_dlx
 from packer.formats.matrices import parse_matrix, read_npy
 from packer.formats.puzzle_file import is_puzzle_text, parse_puzzle
 from packer.formats.sudoku import parse_sudokus
 from packer.geometry.grids import SQUARE
-from packer.geometry.piece_sets import piece_set
 from packer.puzzles.arrays import is_array
 from packer.puzzles.lettered import refuse_letters
+from packer.puzzles.piece_names import first_set
 from packer.puzzles.puzzle import Puzzle
+from packer.puzzles.row_lists import is_row_list
 from packer.puzzles.sizes import is_pile, is_size
-from packer.puzzles.values import Table, as_list, read_range
+from packer.puzzles.values import Table, as_list, range_of_text, read_range
 
 Problem = Puzzle | ExactCover
 
 _DLX_SUFFIXES = (".dlx", ".xc", ".xcc", ".mcc")
 _TABLE_SUFFIXES = (".csv", ".tsv")
 SUFFIXES = (".toml", ".xmpuzzle", ".npy", *_DLX_SUFFIXES, *_TABLE_SUFFIXES)
+_OWN_SUFFIXES = (*SUFFIXES, ".txt", "")
 # The keywords of `load` that the commands offer as options.
 CHANGES = (
     "problem",
@@ -42,8 +44,6 @@ CHANGES = (
     "wrap",
     "rules",
 )
-# A range of --copies, as in a file or as `cuts` takes one: [0, 2] or 0..2.
-_COPIES_RANGE = re.compile(r"\[?(\d{1,10}) *(?:,|\.\.) *(\d{1,10}|any)\]?")
 
 
 def built_in() -> dict[str, Path]:
@@ -58,14 +58,14 @@ def load(source: PathLike | Problem, problem: int | None = None, **changes: obje
     """Return the problem that a built-in name, a file, or a size with `pieces` stands for.
 
     `changes` replace keys of a puzzle file, as in `gaps=True`. `problem` chooses among those of a
-    BurrTools file, from 1. `copies` is the `count` of `pieces`. Coordinates or an array may stand
-    in place of a size.
+    BurrTools file, from 1. `copies` is the `count` of `pieces`. Coordinates, an array or a list of
+    rows may stand in place of a size.
     """
     changes = _with_copies({key: value for key, value in changes.items() if value is not None})
     if isinstance(source, Problem):
         _refuse_number(problem)
         return _changed(source, changes)
-    if is_array(source):
+    if is_array(source) or is_row_list(source):
         _refuse_number(problem)
         return _bare_frame(source, changes)
     refuse_letters(source, {})
@@ -89,10 +89,7 @@ def _with_copies(changes: dict[str, object]) -> dict[str, object]:
     copies = changes.pop("copies")
     if "pieces" not in changes:
         raise InputError("--copies is the count of --pieces: add those, or give a file a `count`")
-    if isinstance(copies, str) and re.fullmatch(r"\d{1,10}", copies):
-        copies = int(copies)
-    elif isinstance(copies, str) and (ends := _COPIES_RANGE.fullmatch(copies)):
-        copies = [int(end) if end.isdecimal() else end for end in ends.groups()]
+    copies = range_of_text(copies)
     read_range(copies, "--copies")
     entries = []
     for entry in as_list(changes["pieces"]):
@@ -143,7 +140,7 @@ def _file_named(source: PathLike) -> Path:
 
 def _read(path: Path, problem: int | None, changes: Table) -> Problem:
     suffix = path.suffix.lower()
-    if suffix == ".xmpuzzle":
+    if suffix == ".xmpuzzle" or kinds.is_burrtools(path):
         from packer.formats.burrtools import read_burrtools  # XML and gzip are slow to import
 
         return read_burrtools(path, problem, changes)
@@ -156,14 +153,28 @@ def _read(path: Path, problem: int | None, changes: Table) -> Problem:
         return _titled(parse_dlx(read_text(path)), path)
 
     is_puzzle = suffix == ".toml" or "pieces" in changes
-    text = read_text(path, limits.PUZZLE_BYTES if is_puzzle else limits.DATA_BYTES)
+    with _naming_files_read(path):
+        text = read_text(path, limits.PUZZLE_BYTES if is_puzzle else limits.DATA_BYTES)
     if suffix == ".toml" or (len(text) <= limits.PUZZLE_BYTES and is_puzzle_text(text)):
         return parse_puzzle(text, changes)
     if "pieces" in changes:
-        return _bare_frame(text, changes)
+        with _naming_files_read(path):
+            return _bare_frame(text, changes)
     cover = _cover_by_content(text, is_table=suffix in _TABLE_SUFFIXES)
     _refuse_changes(changes)
     return _titled(cover, path)
+
+
+@contextlib.contextmanager
+def _naming_files_read(path: Path) -> Iterator[None]:
+    """A fault in a file of a foreign suffix may only mean that it is another program's."""
+    try:
+        yield
+    except InputError as error:
+        is_in_the_file = error.clues[:1] == ["frame"] or error.file
+        if path.suffix.lower() not in _OWN_SUFFIXES and is_in_the_file and path.is_file():
+            error.cause = f"{error.cause}. If this is another program's file: {kinds.FILES_READ}"
+        raise
 
 
 def _titled(cover: ExactCover, path: Path) -> ExactCover:
@@ -174,11 +185,10 @@ def _titled(cover: ExactCover, path: Path) -> ExactCover:
 def _bare_frame(frame: object, changes: Table) -> Puzzle:
     """Without a file to say so, the first set of pieces gives the grid."""
     keys: dict[str, object] = {"frame": frame}
-    first = next(iter(as_list(changes.get("pieces", []))), None)
-    name = first.get("set") if isinstance(first, Mapping) else first
+    family = first_set(changes.get("pieces", []))
     # Polyominoes also serve as flat solids, so with them the frame decides.
-    if isinstance(name, str) and piece_set(name).grid is not SQUARE and not is_pile(str(frame)):
-        keys["grid"] = piece_set(name).grid.name
+    if family and family.grid is not SQUARE and not is_pile(str(frame)):
+        keys["grid"] = family.grid.name
     return Puzzle(**{**keys, **changes})
 
 
@@ -189,7 +199,7 @@ def _cover_by_content(text: str, is_table: bool) -> ExactCover:
         return parse_matrix(text)
     # DLX goes first: in it every word is declared, while a sudoku may stand among any other words.
     dlx_fault = None
-    if _begins_with_items(text):
+    if kinds.begins_with_items(text):
         try:
             cover = parse_dlx(text)
         except InputError as error:
@@ -202,10 +212,12 @@ def _cover_by_content(text: str, is_table: bool) -> ExactCover:
     try:
         return _sudoku_or_matrix(text)
     except InputError as error:
-        if dlx_fault is None:
+        if dlx_fault and kinds.resembles_dlx(text):
+            cause = f"{error.cause}; nor is it DLX text ({dlx_fault})"
+            raise InputError(cause, error.line) from None
+        if kinds.resembles_digits(text):
             raise
-        cause = f"{error.cause}; nor is it DLX text ({dlx_fault})"
-        raise InputError(cause, error.line) from None
+        raise InputError(f"this kind of file is not known: {kinds.FILES_READ}") from None
 
 
 def _is_full_grid(text: str) -> bool:
@@ -232,13 +244,3 @@ def _sudoku_or_matrix(text: str) -> ExactCover:
             "one sudoku is needed here, and there are more; `packer sudoku` takes many"
         )
     return grids[0]
-
-
-def _begins_with_items(text: str) -> bool:
-    """Whether the first line that is no comment has several different names, as in DLX text.
-
-    A row of a drawing has not, although a drawing could pass for a problem with one item.
-    """
-    lines = (line.split() for line in text.split("\n") if not line.lstrip().startswith(("|", "//")))
-    words = next(filter(None, lines), [])
-    return len({word for word in words if any(map(str.isalnum, word))}) > 1

@@ -76,6 +76,7 @@ _SECOND_NAMES = {
         "A": "#./##|#./.#",
     }
 }
+_LARGEST_WITH_LETTERS = 5  # cells; the names in larger sets have at least two digits
 _SHAPES_AT_ONCE = 4096  # their images under all moves are held together
 
 
@@ -120,6 +121,20 @@ def piece_set(name: str) -> PieceSet:
         )
     grid, size = _GRID_AND_SIZE[family]
     return PieceSet(grid, size, sort, family)
+
+
+def sets_that_may_have(name: str, grid: Grid) -> list[str]:
+    """Return the sets that fit a grid and may have a piece of this name, the flat ones first.
+
+    Large sets take long to make, so one is only returned for a name of its own form.
+    """
+    numbered = re.match(r"(\w)\d\d", name)
+    return [
+        family
+        for own_grid in (*grid.planes, grid)
+        for size, family in enumerate(FAMILIES[own_grid].split(), 1)
+        if size <= _LARGEST_WITH_LETTERS or (numbered and numbered[1] == _INITIALS[size - 1])
+    ]
 
 
 def _plural(word: str) -> str:

@@ -1,4 +1,4 @@
-"""Frames and shapes that are given as coordinates or as arrays. Each becomes a drawing."""
+"""Frames and shapes that are given as coordinates, arrays or rows. Each becomes a drawing."""
 
 from collections.abc import Mapping
 
@@ -9,6 +9,7 @@ from packer.errors import InputError, near
 from packer.geometry.grids import CUBE, GRIDS
 from packer.geometry.shapes import connected
 from packer.puzzles.drawings import CELL
+from packer.puzzles.row_lists import is_row_list, layers_of
 from packer.puzzles.values import Table, as_list
 
 _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
@@ -23,7 +24,7 @@ def is_array(value: object) -> bool:
 
 
 def with_drawings(keys: Table) -> dict[str, object]:
-    """Return the keys with a drawing in place of each frame or shape that is an array."""
+    """Return the keys with a text in place of each drawing that is an array or a list of rows."""
     grid = GRIDS.get(str(keys.get("grid")).lower())
     drawer = _Drawer(pointed=grid is not None and grid.pointed)
     drawn = dict(keys)
@@ -36,6 +37,12 @@ def with_drawings(keys: Table) -> dict[str, object]:
             drawn["frames"] = [drawer.drawing(frame, wrap) for frame in as_list(keys["frames"])]
     if drawer.saw_layers:
         drawn.setdefault("grid", CUBE.name)
+    for key in keys.keys() & {"start", "colours"}:
+        with near(key):
+            if "frames" not in keys:
+                drawn[key] = drawer.text(keys[key])
+            elif isinstance(keys[key], list | tuple):
+                drawn[key] = [drawer.text(overlay) for overlay in as_list(keys[key])]
     if "pieces" in keys:
         with near("pieces"):
             entries = [drawer.entry(entry) for entry in as_list(keys["pieces"])]
@@ -62,15 +69,28 @@ class _Drawer:
 
     def entry(self, entry: object) -> object:
         """An entry of `pieces` may be nothing but a shape."""
-        if is_array(entry):
+        if is_array(entry) or is_row_list(entry):
             return {"shape": self.drawing(entry)}
-        if isinstance(entry, Mapping) and is_array(entry.get("shape")):
-            return {**entry, "shape": self.drawing(entry["shape"])}
-        return entry
+        if not isinstance(entry, Mapping):
+            return entry
+        drawn = dict(entry)
+        if "shape" in entry:
+            drawn["shape"] = self.drawing(entry["shape"])
+        for key in entry.keys() & {"dissection", "colours"}:
+            drawn[key] = self.text(entry[key])
+        return drawn
+
+    def text(self, value: object) -> object:
+        """Join a list of rows."""
+        if not is_row_list(value):
+            return value
+        layers = layers_of(value)
+        self.saw_layers |= len(layers) > 1
+        return "\n\n".join(layers)
 
     def drawing(self, value: object, wrap: str = "") -> object:
-        if not is_array(value):
-            return value
+        if is_row_list(value) or not is_array(value):
+            return self.text(value)
         spots, extent = _spots_in(value, wrap)
         if len(extent) == 3:
             self.saw_layers = True

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from packer import limits
-from packer.errors import InputError
+from packer.errors import InputError, notes
 from packer.geometry.grids import Grid
 from packer.geometry.shapes import connected
-from packer.puzzles import rows
+from packer.puzzles import rows, word_drawings
 from packer.puzzles.sizes import is_size, spots_of_size
 
 CELL, OPTIONAL_CELL = "#", "?"
@@ -21,6 +21,7 @@ NO_CELL = ".0_-"
 SMALL_DOTS = "·∙⋅・"
 HOLLOW = "⬜□◻◽▫☐▢○◯⚪◦◇⬡░"
 _NO_MARK = f" {NO_CELL}"
+_WORD_BEFORE_A_SPACE = re.compile(r"\b[A-Z][a-z]+(?=[ \t])")
 _UP, _DOWN = "^▲△", "vV▼▽"
 
 
@@ -57,6 +58,21 @@ def read_shape(text: object, grid: Grid) -> Drawing:
         return _sized(text, grid)
     if re.fullmatch(r"\s*[2-9]\d*\s*", text):
         raise InputError(f"{text.strip()!r} is neither a drawing nor a size such as 6x10")
+    try:
+        return _in_characters(text, grid)
+    except InputError:
+        # Words come second, so that letters which can name sub-frames always do.
+        layers = word_drawings.in_marks(text, grid)
+        if layers is None:
+            raise
+    drawing = _of_layers(layers, rows.indentation(text), spacing=1)
+    notes.info(
+        f"the drawing is read as words, and each word as a cell: {len(drawing.marks):,} cells"
+    )
+    return drawing
+
+
+def _in_characters(text: str, grid: Grid) -> Drawing:
     drawing = _marked(text, grid)
     if not drawing.marks:
         raise InputError("the drawing has no cells: `#` is a cell and `.` is none", 1)
@@ -69,6 +85,11 @@ def read_shape(text: object, grid: Grid) -> Drawing:
     if len(kinds) <= 1:
         return _undivided(drawing)
     _check_letters(drawing, kinds)
+    if len(set(_WORD_BEFORE_A_SPACE.findall(text))) > 1:
+        notes.info(
+            "each letter of the drawing is read as a cell of the sub-frame of that name; "
+            "to make each word one cell, write `#` for it"
+        )
     return drawing
 
 
@@ -133,6 +154,10 @@ def _marked(text: str, grid: Grid) -> Drawing:
     dedented = _dedented(text)
     indentation = rows.indentation(text) - rows.indentation(dedented)
     layers, spacing = _in_columns(rows.split_layers(dedented, grid), grid)
+    return _of_layers(layers, indentation, spacing)
+
+
+def _of_layers(layers: rows.Layers, indentation: int, spacing: int) -> Drawing:
     extent = rows.extent_of(layers)
     limits.require(max(extent), limits.SIDE, "cells along one side")
     spots: list[int] = []  # three numbers for each
@@ -217,6 +242,8 @@ def _undivided(drawing: Drawing) -> Drawing:
 
 def _check_letters(drawing: Drawing, kinds: list[str]) -> None:
     """A drawing with several kinds of mark is divided into sub-frames, so all must be letters."""
+    if CELL not in drawing.marks:
+        kinds = ["1" if kind == CELL else kind for kind in kinds]  # as the user wrote it
     signs = [kind for kind in kinds if not kind.isalpha()]
     if signs:
         sign = signs[0]

@@ -70,7 +70,7 @@ class PieceReader:
         table = {"set": entry} if isinstance(entry, str) else entry
         if not isinstance(table, Mapping) or len(table.keys() & _SOURCES) != 1:
             raise InputError(
-                "an entry is a set's name, or a table with either `set` or `shape` or "
+                "an entry is a name, a drawing, or a table with either `set` or `shape` or "
                 f"`dissection`, not {entry!r}"
             )
         if "dissection" in table:
@@ -220,18 +220,23 @@ def chosen_members(family: PieceSet, table: Table) -> dict[str, Shape]:
     return {shown[name]: shape for name, shape in members.items() if name in shown}
 
 
-def _member_names(value: object, family: PieceSet) -> list[tuple[str, str]]:
-    """Read names or letters of members, which may be in lower case or have their size added.
+def member_spellings(family: PieceSet) -> dict[str, tuple[str, str]]:
+    """The names and letters of a set's members, also in lower case or with their size added.
 
     Return for each its name in the set, and the name or letter that was meant.
     """
     names = {name: name for name in family.members()}
     names.update({letter: name for name, letter in family.letters().items()})
-    spellings = {
+    return {
         spelling: (name, meant)
         for meant, name in names.items()
         for spelling in (meant, meant.lower(), with_size(meant, family.size))
     }
+
+
+def _member_names(value: object, family: PieceSet) -> list[tuple[str, str]]:
+    spellings = member_spellings(family)
+    names = dict.fromkeys(meant for _, meant in spellings.values())
     given = [str(name) for name in as_list(value)]
     known([name for name in given if name not in spellings], names, "piece")
     return [spellings[name] for name in given]
@@ -251,5 +256,6 @@ def _check_not_arbitrary(piece: Piece, family: PieceSet, grid: Grid) -> None:
     if not has_both_hands and len(set(piece.images)) > len(piece.orientations):
         raise InputError(
             f"without flips it is open which hand {piece.name} has: "
-            f"write 'one-sided {family.family}' (with `only` for one hand), or draw the pieces"
+            f"write 'one-sided {family.family}', or 'one-sided {piece.name}' for one hand, "
+            "or draw the pieces"
         )

@@ -2,6 +2,7 @@
 
 import dataclasses
 import string
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +19,12 @@ from packer.puzzles.entries import PieceReader
 from packer.puzzles.groups import read_groups
 from packer.puzzles.lettered import refuse_letters
 from packer.puzzles.overlays import read_overlay
+from packer.puzzles.piece_names import in_full
 from packer.puzzles.rules import check_rules, read_rules
 from packer.puzzles.scaling import scaled
 from packer.puzzles.sizes import is_pile, sides_of
 from packer.puzzles.start import check_start, with_start
-from packer.puzzles.values import Table, as_list, flag, known, read_range, refuse
+from packer.puzzles.values import Table, as_list, flag, known, range_of_text, read_range, refuse
 from packer.puzzles.wrapping import check_wrap, periods_of, read_wrap
 from packer.spelling import setting
 
@@ -58,15 +60,37 @@ class _Area(NamedTuple):
     cells: np.ndarray  # the numbers of its spots there
 
 
-def read_model(keys: Table) -> Model:
+def without_short_forms(keys: Table) -> dict[str, object]:
+    """Return the keys with an entry for each piece such as "Y", and a pair for each "1..3"."""
+    grid, _ = _grid(keys, _frame_texts(keys))
+    pieces = in_full(keys["pieces"], grid)
+    entries = [
+        _with_pair(entry, "count") if isinstance(entry, Mapping) else entry
+        for entry in as_list(pieces)
+    ]
+    listed = isinstance(pieces, list | tuple)
+    return {**_with_pair(keys, "use"), "pieces": entries if listed else entries[0]}
+
+
+def _with_pair(table: Table, key: str) -> Table:
+    return {**table, key: range_of_text(table[key])} if key in table else table
+
+
+def _frame_texts(keys: Table) -> list[object]:
+    """Check that the keys can be those of one puzzle, and return its frame's drawings."""
     known(keys, KEYS, "key")
     if ("frame" in keys) == ("frames" in keys) or "pieces" not in keys:
         raise InputError("a puzzle needs `pieces`, and either `frame` or `frames`")
-    apart = "frames" in keys
-    texts = as_list(keys["frames"]) if apart else [keys["frame"]]
+    texts = as_list(keys["frames"]) if "frames" in keys else [keys["frame"]]
     for text in texts:
         with near(text):
             refuse_letters(text, keys)
+    return texts
+
+
+def read_model(keys: Table) -> Model:
+    texts = _frame_texts(keys)
+    apart = "frames" in keys
     grid, guesses = _grid(keys, texts)
     with near("frames" if apart else "frame"):
         drawings = _drawings(texts, grid, apart)

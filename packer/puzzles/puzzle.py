@@ -7,17 +7,18 @@ from typing import Self
 
 from packer.model.model import Model
 from packer.puzzles.arrays import with_drawings
-from packer.puzzles.keys import read_model
+from packer.puzzles.keys import read_model, without_short_forms
 
 
 class Puzzle(Model):
     """A frame and its pieces. The keywords are the keys of a puzzle file (docs/puzzles.md)."""
 
-    keys: dict[str, object]  # as they were given, but with drawings in place of arrays
+    keys: dict[str, object]  # as they were given, but with lists and short forms written out
     file: Path | None = None  # where it was read from
 
     def __init__(self, /, **keys: object) -> None:
-        self.keys = with_drawings({key: value for key, value in keys.items() if value is not None})
+        given = {key: value for key, value in keys.items() if value is not None}
+        self.keys = without_short_forms(with_drawings(given))
         model = read_model(self.keys)
         super().__init__(
             **{field.name: getattr(model, field.name) for field in dataclasses.fields(Model)}

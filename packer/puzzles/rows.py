@@ -112,12 +112,16 @@ def separator_of(rows: Iterable[Row]) -> str | None:
     return next((sign for sign in _SEPARATORS if sign in text), None)
 
 
-def without_separator(row: Row, separator: str, empty: str) -> Row:
-    """Return a row with one character for each field, and `empty` for a field that has none."""
+def fields_of(row: Row, separator: str) -> list[str]:
     most = _MOST_CHARACTERS_A_FIELD * limits.SIDE
     limits.require(len(row.characters), most, "characters in one row")
     reader = csv.reader([row.characters], delimiter=separator, skipinitialspace=True)
-    fields = [field.strip() for field in next(reader, [])]
+    return [field.strip() for field in next(reader, [])]
+
+
+def without_separator(row: Row, separator: str, empty: str) -> Row:
+    """Return a row with one character for each field, and `empty` for a field that has none."""
+    fields = fields_of(row, separator)
     longest = max(fields, key=len, default="")
     if len(longest) > 1:
         raise InputError(

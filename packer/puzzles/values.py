@@ -1,6 +1,7 @@
 """The values of a puzzle's keys: names, flags, ranges and lists."""
 
 import difflib
+import re
 from collections.abc import Collection, Iterable, Mapping
 from numbers import Integral
 from typing import Any, NoReturn, SupportsIndex, TypeGuard
@@ -8,10 +9,17 @@ from typing import Any, NoReturn, SupportsIndex, TypeGuard
 from packer import limits
 from packer.errors import InputError, near
 from packer.model.pieces import Range
-from packer.spelling import truth_values
+from packer.spelling import is_command, truth_values
 
 Table = Mapping[str, object]  # the keys of a puzzle, or of one entry of its pieces
 _MOST_NAMES_SHOWN = 40
+# As in 0..2, 0-2 and [0, 2]. Either end may be open, as in ..2, 1.., 1+ and 1..any.
+_RANGE = re.compile(
+    r"""[\[(]? (?P<least>\d{1,10})? \s*
+        (?: \.{2,3} | … | (?<=\d) \s* (?: [-–,] (?=\s*[\w"]) | \+$ ) ) \s*
+        (?: (?P<most>\d{1,10}) | "?any"? )? [\])]?""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def refuse(key: str, cause: str) -> NoReturn:
@@ -56,6 +64,21 @@ def read_number(value: object, name: str, most: int | None = None) -> int:
     raise InputError(f"{name} must be {whole}{allowed}, not {value!r}")
 
 
+def range_of_text(value: object) -> object:
+    """Turn a text such as "2" or "1..3" into a number or a pair. Return all else as it is."""
+    if not isinstance(value, str):
+        return value
+    if re.fullmatch(r"\s*\d{1,10}\s*", value):
+        return int(value)
+    ends = _RANGE.fullmatch(value.strip())
+    if ends is None:
+        return value
+    least = int(ends["least"] or 0)
+    if not ends["most"]:
+        return [least, "any"]
+    return [least, int(ends["most"])] if least <= int(ends["most"]) else value
+
+
 def read_range(value: object, key: str) -> Range:
     """Read a number, a pair of numbers, or "any", which may also end a pair."""
     least, most = value, value
@@ -67,7 +90,10 @@ def read_range(value: object, key: str) -> Range:
         most = limits.UNLIMITED
     if _is_whole(least) and _is_whole(most) and 0 <= int(least) <= int(most) <= limits.UNLIMITED:
         return int(least), int(most)
-    refuse(key, f'{key} must be a number, a range such as [0, 2], or "any", not {value!r}')
+    forms = 'a number, a range such as [0, 2] or [1, "any"], or "any"'
+    if key.startswith("--") and is_command():
+        forms = "a number, a range such as 0..2 or 1.., or any"
+    refuse(key, f"{key} must be {forms}, not {value!r}")
 
 
 def as_list(value: object) -> list[Any]:

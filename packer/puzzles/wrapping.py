@@ -5,6 +5,7 @@ import numpy as np
 from packer import limits
 from packer.errors import near, notes
 from packer.geometry.grids import Grid
+from packer.geometry.shapes import neighbours
 from packer.geometry.wrapping import Periods, foremost, standard
 from packer.model.model import Model
 from packer.puzzles.drawings import Drawing
@@ -51,6 +52,7 @@ def periods_of(wrap: str, drawing: Drawing, grid: Grid) -> Periods:
         limits.require(shifts * len(drawing.spots), _MOST_SHIFTED_CELLS, what)
     if not grid.slanted:
         _note_open_seams(wrap, drawing)
+    _note_short_ways_round(drawing.cells(grid), periods, grid)
     return periods
 
 
@@ -60,6 +62,18 @@ def _note_open_seams(wrap: str, drawing: Drawing) -> None:
         places = drawing.spots[:, axis]
         if wrap in (lines, "both") and np.ptp(places) + 1 < drawing.extent[axis]:
             notes.info(f"wrap joins no cells, since the first or last of the {lines} is empty")
+
+
+def _note_short_ways_round(cells: np.ndarray, periods: Periods, grid: Grid) -> None:
+    """Counts of matchings in a graph, such as OEIS A162484, tell parallel edges apart."""
+    beside = np.sort(neighbours(grid, cells, periods), axis=1)
+    twice = (beside[:, 1:] == beside[:, :-1]) & (beside[:, 1:] >= 0)
+    if twice.any():
+        notes.info(
+            "the way round this frame is so short that cells meet along more than one side; "
+            "a piece on the same cells counts once, whichever way round it lies, "
+            "so counts that tell those ways apart, such as OEIS A162484, can be higher"
+        )
 
 
 def _slanted_rows(drawing: Drawing, grid: Grid) -> tuple[list[int], int]:
