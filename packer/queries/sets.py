@@ -65,7 +65,9 @@ def figures_by_set(model: Model, symmetry: str, run: Run) -> list[tuple[list[int
     pieces = _pieces_of(sets, model)
 
     run.control.check()
-    recounted = run.plan.once(_RECOUNTED, list)
+    # Earlier releases recounted fewer sets of a frame that wraps, so their lists do not fit.
+    in_hand = _IN_HAND.of(model.wrap) if model.wraps else _IN_HAND
+    recounted = run.plan.once(_RECOUNTED.of(model.wrap) if model.wraps else _RECOUNTED, list)
     suspects = {*_more_symmetric(sets, model, symmetry, settled), *_less_confined(pieces, model)}
     doubtful = [number for number in sorted(suspects) if figures[number].raw > 1]
     for number in doubtful[len(recounted) :]:
@@ -74,8 +76,8 @@ def figures_by_set(model: Model, symmetry: str, run: Run) -> list[tuple[list[int
         )
         run.control.check()
         with muted():
-            recounted.append(run.plan.once(_IN_HAND, count_it))
-        run.plan.drop(_IN_HAND)
+            recounted.append(run.plan.once(in_hand, count_it))
+        run.plan.drop(in_hand)
     for number, own in zip(doubtful, recounted, strict=True):
         assert own.raw == figures[number].raw, "a set's own count contradicts its list"
         figures[number] = own
