@@ -26,11 +26,24 @@ MOST_LISTED = 400  # packings
 # The refusals that the manual names. Any other fails the test.
 REFUSALS = "does not go with|give them the same `in`|may simply stay empty|frame of balls is flat"
 LETTERED_SIZES = {
-    "square": ["2xn", "nx3", "3xn", "1xn", "nxn", "mxn", "mxn"],
-    "cube": ["2x2xn", "nx1x2", "1xnxn", "2xmxn", "lxmxn"],
-    "hex": ["2xn", "nx2", "nxn", "mxn"],
-    "triangle": ["1xn", "nx1", "2xn", "nxn", "mxn"],
-    "sphere": ["2xn", "nx1x2", "mxn"],
+    "square": [
+        "2xn",
+        "nx3",
+        "3xn",
+        "1xn",
+        "nxn",
+        "mxn",
+        "2x3n",
+        "2nx3",
+        "2nx2n",
+        "nx2n",
+        "2mx3n",
+        "2mx2n",
+    ],
+    "cube": ["2x2xn", "nx1x2", "1xnxn", "2xmxn", "lxmxn", "1x2x2n"],
+    "hex": ["2xn", "nx2", "nxn", "mxn", "2x2n", "hexagon n", "triangle n", "triangle 2n"],
+    "triangle": ["1xn", "nx1", "2xn", "nxn", "mxn", "3nx1", "hexagon n", "triangle n"],
+    "sphere": ["2xn", "nx1x2", "mxn", "tetrahedron n", "pyramid n", "octahedron n"],
 }
 
 

@@ -8,6 +8,7 @@ import threading
 from pathlib import Path
 
 import pytest
+from test_families_against_counts import member
 
 import packer
 from packer.queries import sequence as counting
@@ -25,7 +26,7 @@ def any_of(*names, **more):
 
 
 def one_by_one(size, terms, **keys):
-    counts = [packer.count(size.replace("n", str(n)), jobs=1, **keys) for n in range(1, terms + 1)]
+    counts = [packer.count(member(size, {"n": n}), jobs=1, **keys) for n in range(1, terms + 1)]
     return [each.raw for each in counts], [each.distinct for each in counts]
 
 
@@ -63,6 +64,11 @@ SWEPT = [
     ("2xn", 7, any_of("tetriamonds", "diamonds")),
     ("nx1", 7, any_of("triamonds", "moniamonds")),
     ("1xn", 4, any_of("tetriamonds", scale=2)),
+    ("6x3n", 5, any_of("trominoes")),
+    ("2nx4", 6, any_of("tetrominoes")),
+    ("1x3n", 4, any_of("dominoes", scale=2)),
+    ("2x3x3n", 4, any_of("dicubes")),
+    ("3x2n", 5, any_of("trihexes")),
 ]
 
 
@@ -88,6 +94,8 @@ def test_random_pieces_in_a_strip(seed):
     ("size", "keys"),
     [
         ("nxn", DOMINOES),
+        ("nx2n", DOMINOES),
+        ("triangle n", any_of("trihexes")),
         ("3xn", {**DOMINOES, "rules": "no-crossroads"}),
         ("3xn", {**DOMINOES, "wrap": "columns"}),
         ("2xn", {"pieces": "dominoes", "copies": [1, "any"], "gaps": True}),
@@ -127,6 +135,39 @@ def test_published_recurrences():
     assert len(tetrominoes.recurrence) == 35 and tetrominoes.proved
     last = packer.count("4x200", **any_of("tetrominoes"))
     assert (tetrominoes.raw[-1], tetrominoes.distinct[-1]) == (last.raw, last.distinct)
+
+
+def test_a_side_with_a_factor_has_its_own_proved_recurrence():
+    found = packer.sequence("3x2n", terms=4, **DOMINOES)  # OEIS A001835
+    assert (found.raw, found.recurrence, found.proved) == ([3, 11, 41, 153], [4, -1], True)
+
+
+@pytest.mark.parametrize(
+    ("size", "keys", "raw"),
+    [
+        ("2nx2n", DOMINOES, [2, 36, 6728]),  # OEIS A004003
+        ("Hexagon N", any_of("diamonds"), [2, 20, 980]),  # OEIS A008793
+        ("tetrahedron n", any_of("dispheres"), [0, 3]),
+    ],
+)
+def test_squares_and_figures(size, keys, raw):
+    assert packer.sequence(size, terms=len(raw), **keys).raw == raw
+
+
+def test_terms_that_would_outgrow_the_memory_are_refused_early():
+    given = []
+    with pytest.raises(packer.InputError, match="40,000 terms do not fit"):
+        packer.sequence("4xn", terms=40_000, memory="20M", on_term=given.append, **DOMINOES)
+    assert len(given) < 5000
+
+
+def test_a_long_sweep_goes_on_where_it_stopped():
+    keys = {"terms": 700, **DOMINOES}
+    with pytest.raises(packer.Interrupted):
+        packer.sequence("2xn", run="kept", **stopped_after(600), **keys)
+    resumed = packer.sequence("2xn", run="kept", **keys)
+    assert resumed.raw == [1, 2, *map(sum, itertools.pairwise(resumed.raw[:-1]))]
+    assert json.loads("".join(resumed.json_line())) == resumed.as_json()
 
 
 def test_a_recurrence_that_fails_later_is_not_called_proved(monkeypatch):
@@ -217,6 +258,9 @@ def test_other_commands_point_to_these(command, cli, write):
         ('frame = "4x4"', {}, "needs a size with letters"),
         ('frame = "mxn"', {}, "one letter"),
         ('frame = "0xn"', {}, "no cells"),
+        ('frame = "2x0n"', {}, "no cells"),
+        ('frame = "2x20000n"', {}, "too large"),
+        ('frame = "hexagon n"', {}, "no size on the square grid"),
         ('frame = "nxn"', {"terms": 1000}, "too large"),
         ('frame = "4xn"', {"terms": 0}, "terms must be"),
         ('frame = "4xn"', {"distinct": True}, "b-file"),

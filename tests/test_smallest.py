@@ -70,12 +70,37 @@ def test_rules_gaps_and_other_grids(size, keys, frame):
     assert check(size, 30, **keys).frame == frame
 
 
-def test_the_y_pentomino(monkeypatch):
+@pytest.mark.parametrize(
+    ("size", "keys", "frame"),
+    [
+        ("2nx2n", {"pieces": {"shape": "##/#."}, "copies": "any"}, "6x6"),
+        ("5x3n", Y_PENTOMINO, "5x30"),
+        ("3mx2n", {"pieces": "dominoes", "copies": 6}, "3x4"),
+        (
+            "triangle n",
+            {"pieces": {"shape": "#.#/.#"}, "copies": [2, "any"], "grid": "hex"},
+            "triangle 9",
+        ),
+        ("hexagon n", {"pieces": "diamonds", "copies": 12}, "hexagon 2"),
+        ("tetrahedron n", {"pieces": "dispheres", "copies": 5}, "tetrahedron 3"),
+    ],
+)
+def test_factors_and_figures(size, keys, frame):
+    assert packer.smallest(size, **keys).frame == frame
+
+
+@pytest.fixture
+def searched(monkeypatch):
+    """Has an entry for each search of one member."""
     searched = []
     packing = SmallestFrame._packing
     monkeypatch.setattr(
         SmallestFrame, "_packing", lambda *given: searched.append(given) or packing(*given)
     )
+    return searched
+
+
+def test_the_y_pentomino(searched):
     found = packer.smallest("mxn", **Y_PENTOMINO)
     assert (found.frame, found.pieces, len(searched)) == ("5x10", 10, 1)
     assert packer.smallest("10xn", **Y_PENTOMINO).frame == "5x10"
@@ -99,7 +124,13 @@ def test_there_may_be_none(size, keys, words):
 
 
 @pytest.mark.parametrize(
-    "changes", [{"FIRST_TURN": 1000}, {"STATES_MEMORY_SHARE": 0.0}, {"STATES_MEMORY_SHARE": 0.2}]
+    "changes",
+    [
+        {"FIRST_TURN": 1000},
+        {"STATES_MEMORY_SHARE": 0.0},
+        {"LONE_STRIP_MEMORY_SHARE": 0.0},
+        {"LONE_STRIP_MEMORY_SHARE": 0.2},
+    ],
 )
 def test_strips_that_are_slow_or_lack_memory_change_nothing(changes, monkeypatch):
     for name, value in changes.items():
@@ -163,3 +194,8 @@ def test_refuted_frames_are_not_tried_again(monkeypatch):
     resumed = packer.smallest("mxn", run="kept", **Y_PENTOMINO)
     assert min(tried) == 45 and resumed.frame == "5x10"
     assert resumed.refuted == packer.smallest("mxn", **Y_PENTOMINO).refuted
+
+
+def test_a_strip_that_outgrows_its_share_still_spares_the_searches(searched, monkeypatch):
+    monkeypatch.setattr(tuning, "STATES_MEMORY_SHARE", 0.0)
+    assert packer.smallest("mxn", **Y_PENTOMINO).frame == "5x10" and len(searched) == 1

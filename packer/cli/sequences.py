@@ -29,7 +29,7 @@ _WIDEST_ALIGNED = 10**30  # A table with larger figures would be mostly spaces.
 @options.puzzle_options
 @options.search_options
 def sequence(puzzle: str, as_json: bool, **given: Any) -> int:
-    """Count a size with a letter, such as 4xn, for each n, and find the recurrence."""
+    """Count a size with a letter, such as 4x3n, for each n, and find the recurrence."""
     from packer.tasks.sequence import Terms
 
     found: list[Term] = []
@@ -37,12 +37,12 @@ def sequence(puzzle: str, as_json: bool, **given: Any) -> int:
         result = packer.sequence(puzzle, on_term=found.append, **searching(given))
     except Stopped:
         if as_json:
-            printing.data(Terms.of(found).as_json())
+            _show_json(Terms.of(found))
         elif found and not given["out"]:
             _show_terms(found)
         raise
     if as_json:
-        printing.data(result.as_json())
+        _show_json(result)
         return SUCCESS
     out = written(given["out"], is_drawn=any(result.raw))
     if out:
@@ -53,12 +53,18 @@ def sequence(puzzle: str, as_json: bool, **given: Any) -> int:
     return SUCCESS
 
 
+def _show_json(result: "Terms") -> None:
+    for part in result.json_line():
+        printing.raw(part.encode())
+
+
 def _show_terms(found: Sequence["Term"]) -> None:
     rows = [("n", "distinct", "raw"), *((term.n, term.distinct, term.raw) for term in found)]
     if all(term.raw < _WIDEST_ALIGNED for term in found):
         printing.table(rows)
     else:
-        printing.text(*("  ".join(map(str, row)) for row in rows))
+        for row in rows:
+            printing.text("  ".join(map(str, row)))
 
 
 def _recurrence_in_words(result: "Terms") -> list[str]:

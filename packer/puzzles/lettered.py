@@ -1,38 +1,68 @@
-"""Sizes with letters, such as "4xn" and "mxn", which stand for whole families of frames."""
+"""Sizes with letters, such as "4xn", "2nx2n" and "hexagon n". Each stands for many frames."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from packer.errors import InputError
+from packer.puzzles.sizes import FLAT_FIGURES, PILES
 from packer.puzzles.values import Table
 
 # Only a few letters are taken, since "axb" is also a drawing of three sub-frames.
-_SIDE = r"\s*([0-9]{1,12}|[k-n])\s*"
+_SIDE = r"\s*([0-9]{1,12}|[0-9]{0,12}[k-n])\s*"
 _BOX = re.compile(rf"{_SIDE}[x×*]{_SIDE}(?:[x×*]{_SIDE})?", re.IGNORECASE)
+_FIGURE = re.compile(rf"\s*({FLAT_FIGURES}|{PILES})\s{_SIDE}", re.IGNORECASE)
 
-Sides = tuple[int, ...]  # rows, columns and perhaps layers
+Sides = tuple[int, ...]  # rows, columns and perhaps layers; or the one side of a figure
+
+
+class Side(NamedTuple):
+    """A number, or a number times a letter."""
+
+    factor: int
+    letter: str = ""
+
+    @classmethod
+    def read(cls, text: str) -> "Side":
+        return cls(int(text)) if text.isdigit() else cls(int(text[:-1] or 1), text[-1].lower())
+
+    def __str__(self) -> str:
+        return self.letter if self.letter and self.factor == 1 else f"{self.factor}{self.letter}"
 
 
 @dataclass(frozen=True)
 class LetteredSize:
-    sides: tuple[int | str, ...]
+    sides: tuple[Side, ...]
+    figure: str = ""  # such as "hexagon"; a box has none
 
     def __str__(self) -> str:
-        return size_text(self.sides)
+        return self.text(self.sides)
+
+    def text(self, sides: Sequence[int | Side]) -> str:
+        """The size of this form that has those sides."""
+        return f"{self.figure} {'x'.join(map(str, sides))}".lstrip()
 
     @property
     def letters(self) -> list[str]:
         """The different ones, in the order of the sides."""
-        return list(dict.fromkeys(side for side in self.sides if isinstance(side, str)))
+        return list(dict.fromkeys(side.letter for side in self.sides if side.letter))
+
+    def axes_of(self, letter: str) -> list[int]:
+        return [axis for axis, side in enumerate(self.sides) if side.letter == letter]
 
     def stands_alone(self, axis: int) -> bool:
-        """Whether a side is a letter that no other side has."""
-        side = self.sides[axis]
-        return isinstance(side, str) and self.sides.count(side) == 1
+        """Whether a side of a box has a letter that no other side has."""
+        letter = self.sides[axis].letter
+        return not self.figure and bool(letter) and self.axes_of(letter) == [axis]
 
     def with_values(self, values: Mapping[str, int]) -> Sides:
-        return tuple(values[side] if isinstance(side, str) else side for side in self.sides)
+        return tuple(factor * values[letter] if letter else factor for factor, letter in self.sides)
+
+    @property
+    def first_sides(self) -> Sides:
+        """Those that it has if every letter is 1."""
+        return tuple(side.factor for side in self.sides)
 
 
 class HasLetters(InputError):
@@ -42,17 +72,17 @@ class HasLetters(InputError):
     keys: Table  # the puzzle's, where it has more than a size
 
 
-def size_text(sides: Sequence[int | str]) -> str:
-    return "x".join(map(str, sides))
+def _read_size(text: str) -> LetteredSize | None:
+    if figure := _FIGURE.fullmatch(text):
+        return LetteredSize((Side.read(figure[2]),), figure[1].lower())
+    if box := _BOX.fullmatch(text):
+        return LetteredSize(tuple(Side.read(side) for side in box.groups() if side))
+    return None
 
 
 def refuse_letters(frame: object, keys: Table) -> None:
-    box = _BOX.fullmatch(frame) if isinstance(frame, str) else None
-    if box is None:
-        return
-    texts = [text.lower() for text in box.groups() if text]
-    size = LetteredSize(tuple(int(text) if text.isdigit() else text for text in texts))
-    if size.letters:
+    size = _read_size(frame) if isinstance(frame, str) else None
+    if size is not None and size.letters:
         error = HasLetters(
             f"{size} is a size with letters: only `sequence` and `smallest` take one, "
             "in place of the puzzle or as the `frame` of a file"

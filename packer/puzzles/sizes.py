@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,10 +10,13 @@ from packer import limits
 from packer.errors import InputError
 from packer.geometry.grids import Grid
 
+FLAT_FIGURES = "hexagon|triangle"
+PILES = "pyramid|tetrahedron|octahedron"
+
 _NUMBER = r"\s*(\d{1,12})\s*"
 _BOX = re.compile(rf"{_NUMBER}[x×*]{_NUMBER}(?:[x×*]{_NUMBER})?", re.IGNORECASE)
-_FIGURE = re.compile(rf"\s*(hexagon|triangle){_NUMBER}", re.IGNORECASE)
-_PILE = re.compile(rf"\s*(pyramid|tetrahedron|octahedron){_NUMBER}", re.IGNORECASE)
+_FIGURE = re.compile(rf"\s*({FLAT_FIGURES}){_NUMBER}", re.IGNORECASE)
+_PILE = re.compile(rf"\s*({PILES}){_NUMBER}", re.IGNORECASE)
 
 RowEnds = list[tuple[int, int]]  # the first and the last column of each row
 
@@ -32,6 +36,20 @@ def sides_of(text: str) -> list[int]:
     return [int(side) for side in box.groups() if side] if box else []
 
 
+def cells_of_size(figure: str, sides: Sequence[int], grid: Grid) -> int:
+    """Count a size's cells without making them. `figure` is its word, and "" for a box."""
+    if not figure:
+        return math.prod(sides) * (2 if grid.pointed else 1)
+    side = sides[0]
+    return {
+        "hexagon": 6 * side**2 if grid.pointed else 3 * side * (side - 1) + 1,
+        "triangle": side**2 if grid.pointed else math.comb(side + 1, 2),
+        "pyramid": side * (side + 1) * (2 * side + 1) // 6,
+        "tetrahedron": math.comb(side + 2, 3),
+        "octahedron": side * (2 * side**2 + 1) // 3,
+    }[figure]
+
+
 def spots_of_size(text: str, grid: Grid) -> np.ndarray:
     """Return a size's spots. Their columns may start anywhere, also below 0."""
     pile = _PILE.fullmatch(text)
@@ -42,17 +60,17 @@ def spots_of_size(text: str, grid: Grid) -> np.ndarray:
     has_the_figure = grid.balls if pile else grid.slanted
     if len(sides) > grid.dimensions or (figure and not has_the_figure):
         raise InputError(f"{text.strip()!r} is no size on the {grid.name} grid")
-    fewest_cells = math.prod(sides) // 2 if figure else math.prod(sides)
-    limits.require(fewest_cells, limits.CELLS, "cells")
+    name = figure[1].lower() if figure else ""
+    limits.require(cells_of_size(name, sides, grid), limits.CELLS, "cells")
     limits.require(max(sides), limits.SIDE, "cells along one side")
     if pile:
-        return _pile(pile[1].lower(), sides[0])
+        return _pile(name, sides[0])
     if not grid.slanted:
         rows, columns, layers = sides if len(sides) == 3 else [*sides, 1]
         return np.argwhere(np.ones((rows, columns, layers), bool))
     if not figure:
         ends = _parallelogram(sides[0], sides[1], grid)
-    elif figure[1].lower() == "hexagon":
+    elif name == "hexagon":
         ends = _hexagon(sides[0], grid)
     else:
         ends = [(-row, row) for row in range(sides[0])]
@@ -61,7 +79,6 @@ def spots_of_size(text: str, grid: Grid) -> np.ndarray:
         for row, (first, last) in enumerate(ends)
         for column in range(first, last + 1, grid.pitch)
     ]
-    limits.require(len(spots), limits.CELLS, "cells")
     return np.array(spots)
 
 
@@ -74,7 +91,6 @@ def _pile(name: str, side: int) -> np.ndarray:
         rectangles = [(length, length) for length in (*range(1, side), *shrinking)]
     else:  # a tetrahedron, which stands on an edge
         rectangles = list(enumerate(shrinking, 1))
-    limits.require(sum(map(math.prod, rectangles)), limits.CELLS, "cells")
     first_rectangle = np.array(rectangles[0])
     layers = []
     for layer, rectangle in enumerate(rectangles):

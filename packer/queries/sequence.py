@@ -24,6 +24,7 @@ from packer.tiling.room import Room
 from packer.tuning import strips as tuning
 
 _MEMBER = Slot[Figures]("member", Figures)
+_BYTES_THAT_SHOW_THE_GROWTH = 4 << 20
 
 
 class Recurrence(NamedTuple):
@@ -35,8 +36,9 @@ class Recurrence(NamedTuple):
     def proved(self) -> bool:
         """Whether the recurrence holds for all terms.
 
-        They come from a matrix with a row for each gate, so they obey some recurrence of that
-        order. So do the amounts by which they miss ours. If that many of those are 0, all are.
+        They come from the powers of a matrix with a row for each gate, so they obey some
+        recurrence of that order. So do the amounts by which they miss ours. If that many of those
+        are 0, all are.
         """
         if self.coefficients is None or self.states is None:
             return False
@@ -71,13 +73,29 @@ class TermCounter:
         self.terms = terms
         self.symmetry = symmetry
         self.run = run
-        self._axis = members.size.sides.index(self._letter)
+        self._axis = members.size.axes_of(self._letter)[0]
+        self._factor = members.size.sides[self._axis].factor
+        limits.require(terms * self._factor, limits.SIDE, "cells along one side")
+        # At these lengths of the growing side, a member has symmetries that the others lack.
+        self._special_lengths = {
+            1,
+            *(factor for factor, letter in members.size.sides if not letter),
+        }
         self._room = Room(run.memory)
+        self._strips: list[Lengths] = []
         self._all: Lengths | None = None
-        self._fixed: dict[int, list[_Fixed]] = {}  # for even and for odd n, without the identity
+        self._fixed: dict[int, list[_Fixed]] = {}  # for even and odd lengths, without the identity
 
     def sides(self, n: int) -> Sides:
         return self.members.size.with_values({self._letter: n})
+
+    def _slices(self, n: int) -> int:
+        return n * self._factor * self.members.scale
+
+    def _sides_of_length(self, length: int) -> Sides:
+        """Those of a frame of the strip, which need not be a member."""
+        sides = self.members.size.first_sides
+        return (*sides[: self._axis], length, *sides[self._axis + 1 :])
 
     def figures(self) -> Iterator[Figures]:
         """Those of each member in turn."""
@@ -86,11 +104,19 @@ class TermCounter:
         except _NoSweep:
             self.members.puzzle(self.sides(self.terms))  # If that is too large, say so at once.
         for n in range(1, self.terms + 1):
-            # A member in which n equals another side has symmetries that the others lack.
-            if not self._fixed or n in self.members.first_sides:
+            if not self._fixed or n * self._factor in self._special_lengths:
                 yield self._counted(n)
             else:
                 yield self._swept(n)
+
+    def require_room(self, n: int, held: int) -> None:
+        """Refuse to go on if the terms will not fit. The caller holds so many bytes for n of them.
+
+        Long terms get longer by about as many digits each time, so their bytes grow as n squared.
+        """
+        held += sum(lengths.nbytes_of_counts for lengths in self._strips)
+        growth = (self.terms / n) ** 2 if held > _BYTES_THAT_SHOW_THE_GROWTH else 1
+        self._room.require(int(held * growth), f"{self.terms:,} terms")
 
     def recurrence(self, raw: list[int]) -> Recurrence:
         """Further terms are counted if they are quick, and can prove one."""
@@ -105,10 +131,10 @@ class TermCounter:
                 wanted = min(2 * len(raw), 2 * lengths.gate_count + tuning.SPARE_TERMS)
             else:
                 wanted = lengths.gate_count + len(found.coefficients)
-            is_quick = lengths.work_to(wanted * self.members.scale) <= tuning.WORK_FOR_A_PROOF
+            is_quick = lengths.work_to(self._slices(wanted)) <= tuning.WORK_FOR_A_PROOF
             if not is_quick or not len(raw) < wanted <= tuning.TERMS_FOR_A_PROOF:
                 return found
-            raw = [lengths.count(n * self.members.scale) for n in range(1, wanted + 1)]
+            raw = [lengths.count(self._slices(n)) for n in range(1, wanted + 1)]
 
     def _counted(self, n: int) -> Figures:
         def count_it() -> Figures:
@@ -117,12 +143,12 @@ class TermCounter:
 
         figures = self.run.plan.once(_MEMBER.of(n), count_it)
         if self._all is not None:
-            assert figures.raw == self._all.count(n * self.members.scale), "two methods disagree"
+            assert figures.raw == self._all.count(self._slices(n)), "two methods disagree"
         return figures
 
     def _swept(self, n: int) -> Figures:
         assert self._all is not None
-        slices, fixed = n * self.members.scale, self._fixed[n % 2]
+        slices, fixed = self._slices(n), self._fixed[n * self._factor % 2]
         raw = self._all.count(slices)
         total = raw + sum(each.symmetries * each.count(slices) for each in fixed)
         return Figures(raw, burnside_mean(total, 1 + sum(each.symmetries for each in fixed)))
@@ -138,22 +164,22 @@ class TermCounter:
         return may_sweep and is_free and self.members.is_strip_along(self._axis)
 
     def _sweep(self) -> None:
-        """Make the strips from two samples, since a folded one differs for even and odd n."""
+        """Make the strips from two samples, since a folded one differs for even and odd lengths."""
         if not self._is_strip():
             raise _NoSweep
-        members, slices = self.members, self.terms * self.members.scale
+        members, slices = self.members, self._slices(self.terms)
         least = math.ceil(sample_length(members.reach, folded=True) / members.scale)
-        least = max(least, max(members.first_sides) + 1)
-        if members.cells(self.sides(least + 1)) > tuning.CELLS_OF_A_SAMPLE:
+        least = max(least, max(self._special_lengths) + 1)
+        if members.cells(self._sides_of_length(least + 1)) > tuning.CELLS_OF_A_SAMPLE:
             raise _NoSweep
         by_parity: dict[int, list[_Fixed]] = {}
-        for n in (least, least + 1):
-            model = members.puzzle(self.sides(n))
+        for length in (least, least + 1):
+            model = members.puzzle(self._sides_of_length(length))
             layout = Layout(model, self.symmetry, self.run.control, memory=self.run.memory)
             sample = Sample(layout.boards[0], self._axis, members.reach)
             if self._all is None:
                 self._all = self._lengths(sample.strip(), slices, for_proof=True)
-            # The symmetries that keep each end in its place are the same for even and odd n.
+            # The symmetries that keep each end in its place are the same for all lengths.
             is_first_sample = not by_parity
             fixed = [each for own in by_parity.values() for each in own if not each.is_folded]
             for number, count in collections.Counter(layout.orbits.conjugates()[1:]).items():
@@ -163,7 +189,7 @@ class TermCounter:
                     strip = sample.strip_fixed_by(item_map)
                     lengths = self._lengths(strip, _half(slices) if is_folded else slices)
                     fixed.append(_Fixed(count, lengths, is_folded))
-            by_parity[n % 2] = fixed
+            by_parity[length % 2] = fixed
         self._fixed = by_parity
 
     def _lengths(self, strip: Strip | None, slices: int, for_proof: bool = False) -> Lengths:
@@ -173,10 +199,11 @@ class TermCounter:
         memory = int((run.memory - self._room.taken) * tuning.STATES_MEMORY_SHARE)
         states = StripStates(strip, memory, keeps_edges=True)
         # Members that are shorter than wide are better swept the other way, one by one.
-        is_long = self.terms > max(self.members.first_sides)
+        is_long = self.terms * self._factor > max(self._special_lengths)
         states.explore(slices, run.control, math.inf if is_long else tuning.WORK_FOR_A_PROOF)
         if not states.knows(slices):
             raise _NoSweep
         if for_proof:
             states.explore(math.inf, run.control, states.work + tuning.WORK_FOR_A_PROOF)
-        return Lengths(states, run.plan, run.control, self._room)
+        self._strips.append(Lengths(states, run.plan, run.control, self._room))
+        return self._strips[-1]

@@ -10,7 +10,7 @@ from packer.errors import TimeLimit, muted
 from packer.methods.registry import GRAPH
 from packer.model.arrangement import Arrangement
 from packer.model.changing import changed
-from packer.puzzles.lettered import Sides, size_text
+from packer.puzzles.lettered import Sides
 from packer.queries.listing import listing_candidates
 from packer.queries.one_packing import first_packing
 from packer.runs.options import Progress
@@ -51,7 +51,7 @@ class SmallestFrame:
             self.cells = self.members.cells(sides)
             if number < self.refuted:
                 continue
-            self.run.overall = Progress(f"trying {size_text(sides)}", 0, None, None)
+            self.run.overall = Progress(f"trying {self.members.size.text(sides)}", 0, None, None)
             self.none_at_all = self._why_none_from(sides)
             if self.none_at_all or self.cells > most_cells:
                 return None
@@ -70,6 +70,7 @@ class SmallestFrame:
             (one, other)
             for one, other in self._swaps
             if size.stands_alone(one) and size.stands_alone(other)
+            if size.sides[one].factor == size.sides[other].factor
         ]
 
         def entry(values: tuple[int, ...]) -> tuple[int, int, Sides, tuple[int, ...]]:
@@ -101,7 +102,7 @@ class SmallestFrame:
         if self.cells > most_area + self._most_gaps:
             return self._why_none_of_fitting_area()
         letter, *more_letters = size.letters
-        if not more_letters and self._refuter.refutes_all(sides, size.sides.index(letter)):
+        if not more_letters and self._refuter.refutes_all(sides, size.axes_of(letter)[0]):
             return "a sweep has met every frontier that can occur, and none ends a frame"
         return None
 
@@ -141,6 +142,7 @@ class SmallestFrame:
                 return self._packing(sides, work / tuning.WORK_PER_SEARCH_SECOND)
             work *= 2
         if verdict is Verdict.OPEN:
+            self._refuter.shrink_to(self.run.memory * tuning.STATES_MEMORY_SHARE)
             return self._packing(sides, math.inf)
         self._note_proof(sides, "a sweep finds no packing")
         return None
@@ -149,15 +151,17 @@ class SmallestFrame:
         """Of the members with equally many cells, the first comes nearest to being filled."""
         if self.cells > self._cells_of_proof:
             self._cells_of_proof = self.cells
-            self.run.plan.put(_LAST_PROOF, f"{size_text(self._rising(sides))} ({proof})")
+            frame = self.members.size.text(self._rising(sides))
+            self.run.plan.put(_LAST_PROOF, f"{frame} ({proof})")
 
     def _packing(self, sides: Sides, seconds: float) -> Arrangement | None:
         """Raises TimeLimit after so many seconds, and then goes on from there the next time."""
         run, control = self.run, self.run.control
         model = self.members.puzzle(self._rising(sides))
         allowed = control.allowing(min(seconds, control.seconds_left))
+        spare_memory = run.within(run.memory - self._refuter.nbytes)
         try:
-            with allowed, run.plan.inside(_MEMBER), muted():
+            with allowed, spare_memory, run.plan.inside(_MEMBER), muted():
                 packing = first_packing(model, run)
         except Impossible as proof:
             self._note_proof(sides, str(proof))

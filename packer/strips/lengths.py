@@ -5,7 +5,7 @@ is flat. So the value of the empty strip is the number of packings of k slices. 
 through a slice backwards, and gives each state the sum of its successors' values.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,7 @@ from packer.tuning.runs import SLICE
 Numbers = NDArray[np.uint32]  # Each row is one number in base 2 ** 32, its lowest digit first.
 _DIGIT_BITS = 32
 _DIGIT_MASK = (1 << _DIGIT_BITS) - 1
+_BLOCK = 256  # counts; it is part of the stored format
 
 
 @kernel
@@ -50,8 +51,28 @@ def _add_up(starts: Int64s, targets: Int32s, values: Numbers, first: int, last: 
 class _Rounds:
     """What a run keeps of a strip."""
 
-    counts: list[str]  # of 1, 2, 3, ... slices; in hexadecimal, since decimals are slow to save
-    gates: np.ndarray  # their values after as many rounds
+    counts: list[str]  # those after the blocks; in hexadecimal, since decimals are slow to save
+    gates: np.ndarray  # their values after the last round
+    # The counts of 1, 2, 3, ... slices, each as a row of bytes. An array is saved only once.
+    blocks: list[np.ndarray] = field(default_factory=list)
+
+    @property
+    def done(self) -> int:
+        return len(self.blocks) * _BLOCK + len(self.counts)
+
+    def count(self, slices: int) -> int:
+        block, row = divmod(slices - 1, _BLOCK)
+        if block < len(self.blocks):
+            return int.from_bytes(self.blocks[block][row].tobytes())
+        return int(self.counts[slices - 1 - len(self.blocks) * _BLOCK], 16)
+
+    def add(self, gates: Numbers) -> None:
+        self.gates = gates
+        self.counts.append(gates[0, ::-1].astype(">u4").tobytes().hex())
+        while len(self.counts) >= _BLOCK:
+            texts, self.counts = self.counts[:_BLOCK], self.counts[_BLOCK:]
+            data = bytes.fromhex("".join(text.zfill(len(texts[-1])) for text in texts))
+            self.blocks.append(np.frombuffer(data, np.uint8).reshape(_BLOCK, -1))
 
 
 _ROUNDS = Slot[_Rounds]("strip", _Rounds)
@@ -115,13 +136,17 @@ class Lengths:
 
     def count(self, slices: int) -> int:
         assert self.closed or slices <= self._known_slices
-        while len(self._rounds.counts) < slices:
+        while self._rounds.done < slices:
             self._round()
-        return int(self._rounds.counts[slices - 1], 16)
+        return self._rounds.count(slices)
+
+    @property
+    def nbytes_of_counts(self) -> int:
+        return sum(block.nbytes for block in self._rounds.blocks)
 
     def work_to(self, slices: int) -> float:
         """About the work that is left before so many slices are counted."""
-        done = len(self._rounds.counts)
+        done = self._rounds.done
         digits = self._rounds.gates.shape[1] * slices / max(done, 1)
         return (slices - done) * (tuning.ROUND_WORK + self._digit_work * digits)
 
@@ -134,8 +159,7 @@ class Lengths:
         digits = earlier.shape[1]
         while (gates := self._next_gates(earlier, digits)) is None:
             digits += 1
-        self._rounds.gates = gates
-        self._rounds.counts.append(gates[0, ::-1].astype(">u4").tobytes().hex())
+        self._rounds.add(gates)
 
     def _next_gates(self, earlier: Numbers, digits: int) -> Numbers | None:
         """None if so many digits are too few."""

@@ -1,7 +1,6 @@
 """The puzzles that a size with letters stands for."""
 
 import itertools
-import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -9,8 +8,9 @@ import numpy as np
 
 from packer.errors import muted
 from packer.geometry.shapes import decode
-from packer.puzzles.lettered import LetteredSize, Sides, size_text
+from packer.puzzles.lettered import LetteredSize, Sides
 from packer.puzzles.puzzle import Puzzle
+from packer.puzzles.sizes import cells_of_size
 
 _WRAPPED_AXES = {"": (), "rows": (0,), "columns": (1,), "both": (0, 1)}
 
@@ -21,17 +21,17 @@ class Members:
     def __init__(self, size: LetteredSize, first: Puzzle) -> None:
         self.size = size
         self.first = first
-        self.first_sides = size.with_values(dict.fromkeys(size.letters, 1))
         scale = first.keys.get("scale", 1)
         assert isinstance(scale, int)
         self.scale = scale
 
     def puzzle(self, sides: Sequence[int], **changes: object) -> Puzzle:
         with muted():  # the first member has given the notes
-            return Puzzle(**{**self.first.keys, "frame": size_text(sides), **changes})
+            return Puzzle(**{**self.first.keys, "frame": self.size.text(sides), **changes})
 
     def cells(self, sides: Sides) -> int:
-        return math.prod(sides) * self.first.open_cells // math.prod(self.first_sides)
+        grid = self.first.grid
+        return cells_of_size(self.size.figure, sides, grid) * self.scale**grid.dimensions
 
     @property
     def has_gaps(self) -> bool:

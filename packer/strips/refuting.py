@@ -9,7 +9,7 @@ import math
 from dataclasses import dataclass
 
 from packer import limits
-from packer.puzzles.lettered import Sides, size_text
+from packer.puzzles.lettered import Sides
 from packer.runs.plan import Slot
 from packer.runs.run import Run
 from packer.strips.members import Members
@@ -41,7 +41,7 @@ _KNOWN = Slot[dict[str, _Known]]("strips", dict[str, _Known])
 
 def _name(sides: Sides, axis: int) -> str:
     """That of a strip, such as "23xn"."""
-    return size_text((*sides[:axis], "n", *sides[axis + 1 :]))
+    return "x".join("n" if own == axis else str(side) for own, side in enumerate(sides))
 
 
 class Refuter:
@@ -78,16 +78,25 @@ class Refuter:
             return Verdict.REFUTED
         return Verdict.OPEN if known.settled else Verdict.NOT_YET
 
+    @property
+    def nbytes(self) -> int:
+        return sum(states.nbytes for states in self._states.values())
+
+    def shrink_to(self, memory: float) -> None:
+        """The largest strips make way, and are swept again if they are needed."""
+        while self.nbytes > memory:
+            del self._states[max(self._states, key=lambda name: self._states[name].nbytes)]
+
     def _explore(self, states: StripStates, slices: int, work: int) -> None:
-        """Other strips make way if the memory is short, and are swept again if they are needed."""
-        memory = int(self.run.memory * tuning.STATES_MEMORY_SHARE)
+        """Other strips make way if the memory is short."""
         most_work = states.work + work
         while True:
-            states.memory = memory - sum(other.nbytes for other in self._states.values())
+            share = tuning.STATES_MEMORY_SHARE if self._states else tuning.LONE_STRIP_MEMORY_SHARE
+            states.memory = int(self.run.memory * share) - self.nbytes
             states.explore(slices, self.run.control, most_work)
             if not states.too_many or not self._states:
                 return
-            del self._states[max(self._states, key=lambda name: self._states[name].nbytes)]
+            self.shrink_to(self.nbytes - 1)
 
     def _new_states(self, sides: Sides, axis: int) -> StripStates | None:
         """None if the strip is too wide. `_explore` gives the states their memory."""

@@ -93,11 +93,12 @@ class Outputs(Generic[Result]):
         for table in self._tables:
             table.write(results)
         for path in self._with(*_JSON):
-            lines = [json.dumps(result.as_json()) for result in results]
             is_array = path.suffix.lower() == ".json"
-            text = "[\n" + ",\n".join(lines) + "\n]" if is_array else "\n".join(lines)
-            with replacing(path) as draft:
-                draft.write_bytes(f"{text}\n".encode())
+            opening, between, closing = ("[\n", ",\n", "\n]\n") if is_array else ("", "\n", "\n")
+            with replacing(path) as draft, open(draft, "w", encoding="utf-8", newline="\n") as file:
+                for index, result in enumerate(results):
+                    file.write((between if index else opening) + json.dumps(result.as_json()))
+                file.write(closing)
 
     def draw(
         self,

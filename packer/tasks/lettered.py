@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from packer.errors import InputError, muted
 from packer.formats.loading import load
 from packer.puzzles.colours import is_chequered
-from packer.puzzles.lettered import HasLetters, LetteredSize, size_text
+from packer.puzzles.lettered import HasLetters, LetteredSize
 from packer.puzzles.puzzle import Puzzle
 from packer.runs.run import Run
 from packer.strips.members import Members
@@ -30,11 +30,11 @@ def _members(source: Source, changes: ChangeKeywords, command: str) -> Members:
         size, keys = found.size, found.keys
     else:
         raise InputError(
-            f"`{command}` needs a size with letters, such as 4xn, nxn or 2x3xn, "
+            f'`{command}` needs a size with letters, such as 4xn, 2nx2n or "hexagon n", '
             "in place of the puzzle or as the `frame` of a file"
         )
     _check_keys(size, keys, changes)
-    frame = size_text(size.with_values(dict.fromkeys(size.letters, 1)))
+    frame = size.text(size.first_sides)
     first = load(source, frame=frame, **changes) if keys else load(frame, **changes)
     assert isinstance(first, Puzzle)
     return Members(size, first)

@@ -1,7 +1,7 @@
 """`sequence`: the figures of a frame that grows, and their recurrence."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
@@ -10,7 +10,6 @@ from packer import limits
 from packer.errors import InputError, Stopped, muted, notes
 from packer.files.writing import replacing, writable
 from packer.model.arrangement import Arrangement
-from packer.puzzles.lettered import size_text
 from packer.queries.one_packing import one_packing
 from packer.queries.sequence import TermCounter
 from packer.runs.options import Progress
@@ -23,6 +22,8 @@ from packer.tuning.strips import MEMBERS_DRAWN
 _COLUMNS = ("n", "frame", "raw", "distinct")
 _B_FILE = ".txt"
 _WHOLE = ".json"  # It gets what --json prints, whereas a .jsonl file has a line for each term.
+_BYTES_PER_BIT = 4 / 30  # of a long integer in Python
+_BYTES_PER_BIT_IN_A_TABLE = 1.2  # A table is written from about four copies of its text.
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,19 @@ class Terms:
         return cls([term.raw for term in found], [term.distinct for term in found])
 
     def as_json(self) -> dict[str, object]:
+        figures = {"raw": list(map(digits, self.raw)), "distinct": list(map(digits, self.distinct))}
+        return {**figures, **self._claims()}
+
+    def json_line(self) -> Iterator[str]:
+        """The text of `as_json` in short parts, since the whole may not fit in the memory."""
+        for opening, figures in (('{"raw": [', self.raw), ('], "distinct": [', self.distinct)):
+            yield opening
+            for index, figure in enumerate(figures):
+                yield f'{", " if index else ""}"{digits(figure)}"'
+        yield f"], {json.dumps(self._claims()).removeprefix('{')}\n"
+
+    def _claims(self) -> dict[str, object]:
         return {
-            "raw": list(map(digits, self.raw)),
-            "distinct": list(map(digits, self.distinct)),
             "recurrence": self.recurrence,
             "proved": self.proved,
             "checked": self.checked,
@@ -93,14 +104,21 @@ def sequence(
     other_paths = [path for path in paths if path not in own_paths]
     outputs: Outputs[Term] = Outputs(other_paths, inputs, "sequence", _COLUMNS, captions)
 
+    has_table = any(path.suffix.lower() == ".csv" for path in paths)
+    bytes_per_bit = _BYTES_PER_BIT + (_BYTES_PER_BIT_IN_A_TABLE if has_table else 0)
+
     found: list[Term] = []
+    bits = 0  # of their figures
     with run, outputs:
         counter = TermCounter(members, terms, symmetry, run)
         try:
             run.overall = Progress("terms", 0, 0.0, None)
             for n, figures in enumerate(counter.figures(), 1):
                 assert figures.distinct is not None
-                found.append(Term(n, size_text(counter.sides(n)), figures.raw, figures.distinct))
+                frame = members.size.text(counter.sides(n))
+                found.append(Term(n, frame, figures.raw, figures.distinct))
+                bits += figures.raw.bit_length() + figures.distinct.bit_length()
+                counter.require_room(n, int(bits * bytes_per_bit))
                 run.overall = Progress("terms", n, n / terms, None)
                 outputs.show(found[-1:])
                 if on_term:
@@ -126,13 +144,10 @@ def _with_recurrence(terms: Terms, counter: TermCounter) -> Terms:
 
 
 def _write(result: Terms, path: Path, distinct: bool) -> None:
-    if path.suffix.lower() == _B_FILE:
-        figures = result.distinct if distinct else result.raw
-        text = "".join(f"{n} {digits(figure)}\n" for n, figure in enumerate(figures, 1))
-    else:
-        text = json.dumps(result.as_json()) + "\n"
-    with replacing(path) as draft:
-        draft.write_bytes(text.encode())
+    figures = result.distinct if distinct else result.raw
+    b_file = (f"{n} {digits(figure)}\n" for n, figure in enumerate(figures, 1))
+    with replacing(path) as draft, open(draft, "w", encoding="utf-8", newline="\n") as file:
+        file.writelines(b_file if path.suffix.lower() == _B_FILE else result.json_line())
 
 
 def _draw(found: list[Term], counter: TermCounter, outputs: Outputs[Term]) -> None:

@@ -7,7 +7,6 @@ from typing import Unpack
 from packer import limits
 from packer.errors import InputError, Stopped
 from packer.files.writing import replacing, writable
-from packer.puzzles.lettered import size_text
 from packer.puzzles.packing import Packing
 from packer.queries.smallest import SmallestFrame
 from packer.strips.members import Members
@@ -78,9 +77,10 @@ def smallest(
         else:
             sides, laid = found
             packing = Packing(laid.model, laid.placements)
-            result = Smallest(size_text(sides), search.cells, packing, search.refuted)
+            frame = members.size.text(sides)
+            result = Smallest(frame, search.cells, packing, search.refuted)
             outputs.write([result])
-            outputs.draw([result], {"Smallest": lambda _: packing}, lambda _: size_text(sides))
+            outputs.draw([result], {"Smallest": lambda _: packing}, lambda _: frame)
             for path in drawings:
                 _write_drawing(packing, path)
         run.finish({"frame": result.frame})

@@ -14,8 +14,11 @@ DIGIT_WORK = 1
 ROUND_WORK = 10_000
 
 # The share of the memory for finding states. `sequence` needs the rest to sort their edges, and
-# `smallest` to search a member.
+# `smallest` to search a member that no strip refutes.
 STATES_MEMORY_SHARE = 0.3
+# The share of one strip of `smallest`, once all others have made way. A strip that runs out of
+# memory leaves every length to a search of its own, which takes far longer.
+LONE_STRIP_MEMORY_SHARE = 0.9
 
 # Work that may go into what was not asked for: states past the last term, and further terms, which
 # prove a recurrence. It keeps a short command short.
