@@ -25,19 +25,31 @@ _NOT_PLAIN_TEXT = re.compile(
     )""",
     re.VERBOSE,
 )
+_COUNTS = ("raw", "distinct", "partitions", "apart")  # the columns that can hold long numbers
+_LEAST_ROUNDED = 10**15  # a spreadsheet keeps 15 digits
+
+
+def _counts_among(columns: Sequence[str]) -> list[str]:
+    return [column for column in columns if column in _COUNTS]
+
+
+def _header(columns: Sequence[str], as_text: Sequence[str]) -> list[str]:
+    """The counts `as_text` are repeated in columns at the end, where no spreadsheet rounds them."""
+    return [*columns, *(f"{column}_exact" for column in as_text)]
 
 
 def is_table(path: Path, columns: Sequence[str]) -> bool:
     """Whether a file has the first line of a table with these columns."""
-    header = ",".join(columns).encode()
+    plain = ",".join(columns).encode()
+    longest = ",".join(_header(columns, _counts_among(columns))).encode()
     if path.suffix.lower() != ".csv" or not os.path.isfile(path):
         return False
     try:
         with open(path, "rb") as file:
-            first_line = file.readline(len(codecs.BOM_UTF8 + header + b"\r\n"))
+            first_line = file.readline(len(codecs.BOM_UTF8 + longest + b"\r\n"))
     except OSError:
         return False
-    return first_line.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n") == header
+    return first_line.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n") in (plain, longest)
 
 
 def _has_contents(path: Path) -> bool:
@@ -55,6 +67,7 @@ class Table:
         self, out: PathLike, inputs: Iterable[PathLike | None], command: str, columns: Sequence[str]
     ) -> None:
         self.columns = columns
+        self._counts = _counts_among(columns)
         self.path = writing.writable(out, (".csv",), inputs)
         if _has_contents(self.path) and not is_table(self.path, columns):
             cause = f"this file is not a table that `{command}` wrote; name another for the output"
@@ -72,7 +85,8 @@ class Table:
             self._lock.release()
             raise
         self._writer = csv.writer(self._file)
-        self._writer.writerow(self.columns)
+        # Whether a long count will come is not known yet.
+        self._writer.writerow(_header(self.columns, self._counts))
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
@@ -86,7 +100,7 @@ class Table:
     def show(self, rows: Sequence[object]) -> None:
         """Add finished rows to the partial file."""
         if rows:
-            self._writer.writerows(map(self._fields, rows))
+            self._writer.writerows(self._fields(row, self._counts) for row in rows)
             self._file.flush()
             self._partial_is_needed = True
 
@@ -99,7 +113,11 @@ class Table:
 
     def write(self, rows: Sequence[object]) -> None:
         buffer = io.StringIO(newline="")
-        csv.writer(buffer).writerows([self.columns, *map(self._fields, rows)])
+        counts = (getattr(row, column) or 0 for row in rows for column in self._counts)
+        as_text = self._counts if any(count >= _LEAST_ROUNDED for count in counts) else []
+        writer = csv.writer(buffer)
+        writer.writerow(_header(self.columns, as_text))
+        writer.writerows(self._fields(row, as_text) for row in rows)
         text = buffer.getvalue()
         # Spreadsheets need the byte order mark to read UTF-8. Plain ASCII goes without it.
         encoding = "ascii" if text.isascii() else "utf-8-sig"
@@ -107,8 +125,10 @@ class Table:
             draft.write_bytes(text.encode(encoding))
         self._partial_is_needed = False
 
-    def _fields(self, row: object) -> list[object]:
-        return [_field(getattr(row, column)) for column in self.columns]
+    def _fields(self, row: object, as_text: Sequence[str]) -> list[object]:
+        fields = {column: _field(getattr(row, column)) for column in self.columns}
+        repeated = (fields[column] for column in as_text)
+        return [*fields.values(), *(count and f"'{count}" for count in repeated)]
 
 
 def _field(value: object) -> object:
