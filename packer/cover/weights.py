@@ -63,6 +63,11 @@ def fit(matrix: Matrix, control: Control, neutral: Int64s | None = None) -> Int6
     return fitted if neutral is None else _with_highest_goal(matrix, fitted, neutral)
 
 
+def products(matrix: Matrix) -> int:
+    """The multiplications in one step of a fit, by which its time grows."""
+    return min(len(matrix), tuning.FIT_SAMPLE_PER_ITEM * len(matrix.low)) * len(matrix.low) ** 2
+
+
 def _sample_size(matrix: Matrix) -> int:
     return max(tuning.FIT_SAMPLE_LEAST, tuning.FIT_SAMPLE_PER_ITEM * len(matrix.low))
 

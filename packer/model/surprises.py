@@ -10,7 +10,7 @@ _MOST_NAMES = 6
 
 def surprises(model: Model) -> list[str]:
     """Return one lower-case clause for each reading that could explain an unexpected count."""
-    of_rules = [f"a packing must obey {_in_words(model.rules)}"] if model.rules else []
+    of_rules = [f"a packing must obey {in_words(model.rules)}"] if model.rules else []
     return [*model.guesses, *_of_frames(model), *_of_pieces(model), *_of_colours(model), *of_rules]
 
 
@@ -27,7 +27,7 @@ def disagreement(model: Model, distinct: int, symmetry: str) -> str | None:
 def _of_frames(model: Model) -> Iterator[str]:
     divided = len(model.frames) > 1
     if divided and not model.apart:
-        letters = _in_words([frame.name for frame in model.frames])
+        letters = in_words([frame.name for frame in model.frames])
         yield (
             f"the letters {letters} were read as {len(model.frames)} sub-frames, "
             "each of which is filled by itself (write a hole as `.`)"
@@ -38,7 +38,7 @@ def _of_frames(model: Model) -> Iterator[str]:
         if not connected(model.grid, frame.cells, frame.periods)
     ]
     if broken and divided:
-        yield f"the cells of sub-frame {_in_words(broken)} do not all touch"
+        yield f"the cells of sub-frame {in_words(broken)} do not all touch"
     elif broken:
         yield "the frame falls apart into regions that do not touch"
     placed = int(model.placed.sum())
@@ -57,16 +57,16 @@ def _of_pieces(model: Model) -> Iterator[str]:
         elif not owned.issuperset(piece.images):
             unflipped.append(piece.name)
     if broken:
-        yield f"the cells of piece {_in_words(broken)} do not all touch, and move as one"
+        yield f"the cells of piece {in_words(broken)} do not all touch, and move as one"
     if unturned:
-        yield f"{_in_words(unturned)} may not be turned"
+        yield f"{in_words(unturned)} may not be turned"
     if unflipped:
-        yield f"{_in_words(unflipped)} may not be mirrored"
+        yield f"{in_words(unflipped)} may not be mirrored"
     confined = [
         entry.name for piece in model.pieces for entry in piece.entries if entry.frames is not None
     ]
     if confined:
-        yield f"`in` keeps {_in_words(confined)} out of some sub-frames"
+        yield f"`in` keeps {in_words(confined)} out of some sub-frames"
 
 
 def _of_colours(model: Model) -> Iterator[str]:
@@ -74,11 +74,11 @@ def _of_colours(model: Model) -> Iterator[str]:
         yield "a piece's coloured cell may lie only on a cell of a matching colour or of none"
 
 
-def _in_words(names: Sequence[str]) -> str:
+def in_words(names: Sequence[str], most: int = _MOST_NAMES) -> str:
     """Join names as in "A, B and C", and cut a long list short."""
     names = list(dict.fromkeys(names))
-    if len(names) > _MOST_NAMES:
-        shown = names[: _MOST_NAMES - 1]
+    if len(names) > most:
+        shown = names[: most - 1]
         names = [*shown, f"{len(names) - len(shown)} more"]
     if len(names) == 1:
         return names[0]

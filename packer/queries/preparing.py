@@ -1,6 +1,6 @@
 """The first step of every question: make the layout, unless a short proof rules packings out."""
 
-from packer.cover.weights import MAX_ITEMS
+from packer.cover.weights import MAX_ITEMS, products
 from packer.methods.approach import binding_counters
 from packer.methods.by_tree import ByTree, has_large_pieces
 from packer.methods.choice import is_counted_within
@@ -12,7 +12,6 @@ from packer.tiling.colourings import by_colouring
 from packer.tiling.layout import Layout
 from packer.tiling.obstacles import Impossible
 from packer.tuning.choice import QUICK
-from packer.tuning.kernels import FIT_SAMPLE_PER_ITEM
 from packer.tuning.large_pieces import FIT_WORK_PER_PRODUCT, GRAPH_BEFORE_FIT, SEARCH_PER_FIT
 from packer.tuning.tilings import CELLS_FOR_WEIGHTS
 
@@ -35,9 +34,7 @@ def _is_worth_weighing(layout: Layout, run: Run) -> bool:
     """Whether the search may be long, beside the fitting of weights that could spare it."""
     if layout.divided or not CELLS_FOR_WEIGHTS < layout.model.open_cells <= MAX_ITEMS:
         return False
-    matrix = layout.whole.matrix
-    sampled_options = min(len(matrix), FIT_SAMPLE_PER_ITEM * len(matrix.low))
-    fitting_work = FIT_WORK_PER_PRODUCT * sampled_options * len(matrix.low) ** 2
+    fitting_work = FIT_WORK_PER_PRODUCT * products(layout.whole.matrix)
     if is_counted_within(layout.whole, GRAPH_BEFORE_FIT * fitting_work, run):
         return False
     if fitting_work < QUICK or not has_large_pieces(layout.whole):

@@ -11,6 +11,7 @@ from packer.runs.units import Control
 from packer.spelling import as_key, for_caller
 from packer.tiling.layout import Layout
 from packer.tiling.reachable import Summand, reachable
+from packer.tiling.trouble import trouble
 
 
 class Impossible(Exception):
@@ -92,9 +93,7 @@ def by_weights(layout: Layout, control: Control) -> str | None:
     most = int(matrix.high[ranges.pieces].sum() + matrix.high[ranges.gap])
     largest_piece = int(layout.model.sizes.max(initial=1))
     fewest = max(fewest, math.ceil(ranges.cell_count / largest_piece))
-    if weights.refutes(matrix, weights.fit(matrix, control), fewest, min(most, matrix.depth)):
-        return (
-            "the cells and pieces can be given weights such that "
-            "any choice of placements weighs less than they do"
-        )
+    fitted = weights.fit(matrix, control)
+    if weights.refutes(matrix, fitted, fewest, min(most, matrix.depth)):
+        return trouble(layout, fitted, min(most, ranges.cell_count), control)
     return None
