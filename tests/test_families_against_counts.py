@@ -373,7 +373,8 @@ def test_a_command_against_plain_counts(seed):
 
 def test_every_key_and_grid_has_a_way_to_be_drawn():
     assert set(names_offered(**{NONSENSE: 1})) == set(random_keys.OF_A_PUZZLE)
-    entries = [{source: "", NONSENSE: 1} for source in ("set", "shape", "dissection")]
+    sources = {"set": "dominoes", "shape": "##", "dissection": "AB"}
+    entries = [{key: value, NONSENSE: 1} for key, value in sources.items()]
     of_entries = {key for entry in entries for key in names_offered(pieces=entry)}
     assert of_entries == set(random_keys.OF_AN_ENTRY)
     assert set(names_offered(grid=NONSENSE)) == set(random_keys.SIZES) == set(LETTERED_SIZES)
