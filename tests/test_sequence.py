@@ -140,6 +140,7 @@ def test_published_recurrences():
 def test_a_side_with_a_factor_has_its_own_proved_recurrence():
     found = packer.sequence("3x2n", terms=4, **DOMINOES)  # OEIS A001835
     assert (found.raw, found.recurrence, found.proved) == ([3, 11, 41, 153], [4, -1], True)
+    assert json.loads("".join(found.json_line())) == found.as_json()
 
 
 @pytest.mark.parametrize(
@@ -162,12 +163,11 @@ def test_terms_that_would_outgrow_the_memory_are_refused_early():
 
 
 def test_a_long_sweep_goes_on_where_it_stopped():
-    keys = {"terms": 700, **DOMINOES}
+    keys = {"terms": 9000, "memory": "20M", **DOMINOES}
     with pytest.raises(packer.Interrupted):
-        packer.sequence("2xn", run="kept", **stopped_after(600), **keys)
+        packer.sequence("2xn", run="kept", **stopped_after(8000), **keys)
     resumed = packer.sequence("2xn", run="kept", **keys)
     assert resumed.raw == [1, 2, *map(sum, itertools.pairwise(resumed.raw[:-1]))]
-    assert json.loads("".join(resumed.json_line())) == resumed.as_json()
 
 
 def test_a_recurrence_that_fails_later_is_not_called_proved(monkeypatch):

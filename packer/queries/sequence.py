@@ -24,7 +24,8 @@ from packer.tiling.room import Room
 from packer.tuning import strips as tuning
 
 _MEMBER = Slot[Figures]("member", Figures)
-_BYTES_THAT_SHOW_THE_GROWTH = 4 << 20
+_BYTES_THAT_SHOW_THE_GROWTH = 1 << 20
+_TERMS_PER_LOOK_AT_THE_MEMORY = 64
 
 
 class Recurrence(NamedTuple):
@@ -64,6 +65,13 @@ def _half(slices: int) -> int:
     return (slices + 1) // 2
 
 
+def _bytes_at_the_end(held: int, done: int, wanted: int) -> int:
+    """Long counts gain about as many digits at each step, so all their bytes grow as a square."""
+    if held < _BYTES_THAT_SHOW_THE_GROWTH or done >= wanted:
+        return held
+    return held * wanted**2 // done**2
+
+
 class TermCounter:
     """It sweeps one strip for each kind of symmetry if it can, and else counts member by member."""
 
@@ -76,13 +84,11 @@ class TermCounter:
         self._axis = members.size.axes_of(self._letter)[0]
         self._factor = members.size.sides[self._axis].factor
         limits.require(terms * self._factor, limits.SIDE, "cells along one side")
+        fixed_sides = (side.factor for side in members.size.sides if not side.letter)
         # At these lengths of the growing side, a member has symmetries that the others lack.
-        self._special_lengths = {
-            1,
-            *(factor for factor, letter in members.size.sides if not letter),
-        }
+        self._special_lengths = {1, *fixed_sides}
         self._room = Room(run.memory)
-        self._strips: list[Lengths] = []
+        self._strips: list[tuple[Lengths, int]] = []  # each with the slices that are wanted
         self._all: Lengths | None = None
         self._fixed: dict[int, list[_Fixed]] = {}  # for even and odd lengths, without the identity
 
@@ -110,13 +116,13 @@ class TermCounter:
                 yield self._swept(n)
 
     def require_room(self, n: int, held: int) -> None:
-        """Refuse to go on if the terms will not fit. The caller holds so many bytes for n of them.
-
-        Long terms get longer by about as many digits each time, so their bytes grow as n squared.
-        """
-        held += sum(lengths.nbytes_of_counts for lengths in self._strips)
-        growth = (self.terms / n) ** 2 if held > _BYTES_THAT_SHOW_THE_GROWTH else 1
-        self._room.require(int(held * growth), f"{self.terms:,} terms")
+        """Refuse to go on if the terms will not fit. The caller holds so many bytes for n."""
+        if n % _TERMS_PER_LOOK_AT_THE_MEMORY:
+            return
+        needed = _bytes_at_the_end(held, n, self.terms)
+        for lengths, slices in self._strips:  # A resumed one is further on than n.
+            needed += _bytes_at_the_end(lengths.nbytes_of_counts, lengths.done, slices)
+        self._room.require(needed, f"{self.terms:,} terms")
 
     def recurrence(self, raw: list[int]) -> Recurrence:
         """Further terms are counted if they are quick, and can prove one."""
@@ -205,5 +211,6 @@ class TermCounter:
             raise _NoSweep
         if for_proof:
             states.explore(math.inf, run.control, states.work + tuning.WORK_FOR_A_PROOF)
-        self._strips.append(Lengths(states, run.plan, run.control, self._room))
-        return self._strips[-1]
+        lengths = Lengths(states, run.plan, run.control, self._room)
+        self._strips.append((lengths, slices))
+        return lengths

@@ -136,9 +136,14 @@ class Lengths:
 
     def count(self, slices: int) -> int:
         assert self.closed or slices <= self._known_slices
-        while self._rounds.done < slices:
+        while self.done < slices:
             self._round()
         return self._rounds.count(slices)
+
+    @property
+    def done(self) -> int:
+        """The slices that are counted."""
+        return self._rounds.done
 
     @property
     def nbytes_of_counts(self) -> int:
@@ -146,7 +151,7 @@ class Lengths:
 
     def work_to(self, slices: int) -> float:
         """About the work that is left before so many slices are counted."""
-        done = self._rounds.done
+        done = self.done
         digits = self._rounds.gates.shape[1] * slices / max(done, 1)
         return (slices - done) * (tuning.ROUND_WORK + self._digit_work * digits)
 
