@@ -1,15 +1,20 @@
 """Export to other solvers, and their answers back."""
 
+import itertools
 import shutil
 import subprocess
+import tracemalloc
 from pathlib import Path
 
 import pytest
 from pysat.formula import CNF
 from pysat.solvers import Cadical153
 from test_exact_cover import random_problem
+from test_runs import stop_after
 
 import packer
+from packer.cover import cnf
+from packer.formats import sat
 
 GRID = "1...\n..1.\n.2..\n...3\n"
 BOXES = """
@@ -58,6 +63,70 @@ def test_formats_keep_the_count(seed):
     )
     packer.export(problem, out="p.dlx")
     assert sorted(packer.solve("p.dlx")) == expected
+
+
+@pytest.mark.parametrize("inputs", range(3, 10))
+def test_an_adder_allows_just_so_many(monkeypatch, inputs):
+    monkeypatch.setattr(cnf, "_LARGEST_TOTALIZER", 0)
+    for most in range(2, inputs):
+        formula = cnf.Formula(inputs, {})
+        formula.bound(list(range(1, inputs + 1)), 0, most)
+        with Cadical153(bootstrap_with=list(formula.plain_clauses())) as solver:
+            for signs in itertools.product((1, -1), repeat=inputs):
+                literals = [sign * variable for variable, sign in enumerate(signs, 1)]
+                assert solver.solve(literals) == (signs.count(1) <= most)
+
+
+@pytest.mark.parametrize("most", [2, 3, 4, 5, 6])
+@pytest.mark.parametrize("rules", [None, "no-contact"])
+def test_only_a_limit_that_cannot_bind_is_left_out(most, rules):
+    keys = {"pieces": "dominoes", "copies": [0, most], "gaps": True, "rules": rules}
+    options = packer.export("2x6", out="p.cnf", **keys)["options"]
+    assert sum(1 for _ in models("p.cnf", options)) == packer.count("2x6", **keys).raw
+
+
+SCATTERED = {"pieces": "dominoes", "gaps": True, "rules": "no-contact"}
+
+
+@pytest.mark.parametrize("copies", ["any", [0, 300]])
+def test_a_formula_grows_only_as_its_matrix_does(copies):
+    clauses_for_each_option = []
+    for frame in ("60x60", "60x120"):
+        options = packer.export(frame, out="p.cnf", copies=copies, **SCATTERED)["options"]
+        with open("p.cnf", encoding="utf-8") as file:
+            _, _, _, clauses = next(line for line in file if line[0] == "p").split()
+            assert sum(1 for _ in file) == int(clauses)
+        clauses_for_each_option.append(int(clauses) / options)
+    assert clauses_for_each_option[1] < 1.02 * clauses_for_each_option[0] < 40
+
+
+def test_clauses_are_not_held_in_memory(monkeypatch):
+    """A large limit gives many clauses from a small matrix."""
+    problem = packer.ExactCover([["a"]] * 4_000, multiplicities={"a": 2_000})
+    monkeypatch.setattr(sat, "_LINES_AT_ONCE", 100)
+    monkeypatch.setattr(cnf, "_OPTIONS_AT_ONCE", 100)
+    packer.export(problem, out="p.cnf")  # which imports all that it needs
+    tracemalloc.start()
+    try:
+        packer.export(problem, out="p.cnf")
+        assert tracemalloc.get_traced_memory()[1] < Path("p.cnf").stat().st_size
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("name", ["p.cnf", "p.smt2", "p.dlx"])
+def test_an_export_can_be_stopped_while_it_is_written(name):
+    problem = packer.ExactCover([["a"]] * 40_000)
+    with pytest.raises(packer.Interrupted):
+        packer.export(problem, out=name, stop=stop_after(2))
+    assert not Path(name).exists()
+
+
+def test_further_uses_of_an_option_keep_their_variables(write):
+    """The answer is to the formula that earlier releases exported."""
+    puzzle = packer.Puzzle(frames=["1x2"] * 3, pieces={"set": "dominoes", "count": 3})
+    packing = packer.decode(puzzle, write("answer", "SAT\n1 2 3 0"), part="combination")
+    assert len(packing.pieces) == 3
 
 
 @pytest.mark.parametrize("suffix", [".dlx", ".npy"])

@@ -1,7 +1,11 @@
 """Formulas for outside SAT and SMT solvers, and their answers."""
 
+import contextlib
+import itertools
 import re
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO
 
 from packer.cover.cnf import Formula
 from packer.errors import InputError
@@ -11,27 +15,54 @@ _UNSATISFIABLE = re.compile(r"^[ \t]*(s\s+)?unsat(isfiable)?\s*$", re.IGNORECASE
 _MODEL_START = re.compile(r"define-fun|^[ \t]*(v\s|sat\s*\(|-?\d+( -?\d+)* 0\s*$)", re.MULTILINE)
 _SMT_VALUE = re.compile(r"define-fun\s+x(\d{1,12})\s+\(\)\s+Bool\s+(true|false)")
 _LITERAL = re.compile(r"-?\d{1,12}")
+_LINES_AT_ONCE = 10_000  # between two chances to stop
 
 
-def dimacs_lines(formula: Formula, options: int) -> Iterator[str]:
-    # The clauses come first, since making them adds variables.
-    clauses = [" ".join(map(str, [*clause, 0])) for clause in formula.plain_clauses()]
-    yield f"c variable n, for n up to {options}, chooses option n - 1"
-    yield f"p cnf {formula.variables} {len(clauses)}"
-    yield from clauses
+def dimacs_lines(formula: Formula, options: int, check: Callable[[], None]) -> Iterator[str]:
+    clauses = (" ".join(map(str, [*clause, 0])) for clause in formula.plain_clauses())
+    with _set_aside(clauses, check) as (count, lines):
+        yield f"c variable n, for n up to {options}, chooses option n - 1"
+        yield f"p cnf {formula.variables} {count}"
+        yield from lines
 
 
-def smt_lines(formula: Formula, options: int) -> Iterator[str]:
-    clauses = [" ".join(map(_smt_literal, clause)) for clause in formula.plain_clauses()]
-    yield f"; xn, for n up to {options}, chooses option n - 1"
-    yield "(set-option :produce-models true)"
-    yield "(set-logic QF_UF)"
-    for variable in range(1, formula.variables + 1):
-        yield f"(declare-const x{variable} Bool)"
-    for clause in clauses:
-        yield f"(assert (or {clause} false))"
+def smt_lines(formula: Formula, options: int, check: Callable[[], None]) -> Iterator[str]:
+    clauses = (" ".join(map(_smt_literal, clause)) for clause in formula.plain_clauses())
+    with _set_aside(clauses, check) as (_, lines):
+        yield f"; xn, for n up to {options}, chooses option n - 1"
+        yield "(set-option :produce-models true)"
+        yield "(set-logic QF_UF)"
+        for variable in range(1, formula.variables + 1):
+            yield f"(declare-const x{variable} Bool)"
+        for clause in lines:
+            yield f"(assert (or {clause} false))"
     yield "(check-sat)"
     yield "(get-model)"
+
+
+@contextlib.contextmanager
+def _set_aside(
+    clauses: Iterable[str], check: Callable[[], None]
+) -> Iterator[tuple[int, Iterator[str]]]:
+    """Keep the clauses in a temporary file, and give their number and their lines.
+
+    Making them adds variables, so they must all be made before a file's head can be written.
+    """
+    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as file:
+        count = write_lines(file, clauses, check)
+        file.seek(0)
+        yield count, map(str.rstrip, file)
+
+
+def write_lines(file: IO[str], lines: Iterable[str], check: Callable[[], None]) -> int:
+    """Return the number of lines. `check` raises if the work must stop."""
+    count = 0
+    remaining = iter(lines)
+    while block := list(itertools.islice(remaining, _LINES_AT_ONCE)):
+        check()
+        file.write("\n".join(block) + "\n")
+        count += len(block)
+    return count
 
 
 def _smt_literal(literal: int) -> str:

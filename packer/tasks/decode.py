@@ -5,7 +5,7 @@ from typing import Unpack
 
 import numpy as np
 
-from packer.cover.cnf import encode, plain_problem
+from packer.cover.cnf import encode_for_export
 from packer.cover.matrix import Matrix
 from packer.cover.problem import Choice
 from packer.errors import InputError
@@ -56,7 +56,7 @@ def _solution(
 ) -> Packing | Choice:
     chosen = part_of(problem, part, run)
     matrix = chosen.matrix
-    rows = _options_chosen(matrix, true_variables)
+    rows = _options_chosen(matrix, true_variables, run)
     times = _times_covered(matrix, np.array(rows, np.int64))
     wrong = np.flatnonzero((times < matrix.low) | (times > matrix.high))
     if len(wrong):
@@ -66,9 +66,9 @@ def _solution(
     return chosen.solution(rows)
 
 
-def _options_chosen(matrix: Matrix, true_variables: list[int]) -> list[int]:
+def _options_chosen(matrix: Matrix, true_variables: list[int], run: Run) -> list[int]:
     if matrix.repeat:  # each further use of an option has a variable, which the formula knows
-        return encode(plain_problem(matrix)).chosen(true_variables)
+        return encode_for_export(matrix, run.control.check).chosen(true_variables)
     return [variable - 1 for variable in true_variables if 0 < variable <= len(matrix)]
 
 

@@ -9,7 +9,7 @@ from typing import Unpack
 
 import numpy as np
 
-from packer.cover.cnf import encode, plain_problem
+from packer.cover.cnf import encode_for_export
 from packer.cover.problem import ExactCover
 from packer.errors import InputError
 from packer.files.reading import PathLike
@@ -130,14 +130,15 @@ def _export_matrix(problem: Problem, path: Path, part: str | None, run: Run) -> 
         matrix = chosen.matrix
         if suffix == ".dlx":
             text = _dlx_text(problem, chosen)
-            _write_lines(draft, text.lines())
+            _write_lines(draft, text.lines(), run)
             return {"items": text.item_count, "options": text.option_count}
         if suffix == ".npy":
             with open(draft, "wb") as file:
                 np.save(file, dense(matrix))
         else:
             lines_of = sat.dimacs_lines if suffix == ".cnf" else sat.smt_lines
-            _write_lines(draft, lines_of(encode(plain_problem(matrix)), len(matrix)))
+            formula = encode_for_export(matrix, run.control.check)
+            _write_lines(draft, lines_of(formula, len(matrix), run.control.check), run)
         return {"items": int((matrix.high > 0).sum()), "options": len(matrix)}
 
 
@@ -150,6 +151,6 @@ def _dlx_text(problem: Problem, part: Part) -> DlxText:
     return DlxText(part.matrix, names, part.primary, simplify=True)
 
 
-def _write_lines(path: Path, lines: Iterable[str]) -> None:
+def _write_lines(path: Path, lines: Iterable[str], run: Run) -> None:
     with open(path, "w", encoding="utf-8", newline="\n") as file:
-        file.writelines(line + "\n" for line in lines)
+        sat.write_lines(file, lines, run.control.check)
