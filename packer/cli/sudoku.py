@@ -17,6 +17,7 @@ _VERDICTS = ("none   ", "unique ", "several")  # by the number of solutions
 @click.command()
 @click.argument("file")
 @click.option("--count", is_flag=True, help="Count all solutions.")
+@click.option("--diagonal", is_flag=True, help="Both diagonals hold each digit once (Sudoku X).")
 @options.search_options
 def sudoku(file: str, as_json: bool, **given: Any) -> None:
     """Solve each grid of a file: none, unique or several."""

@@ -2,38 +2,62 @@
 
 import functools
 import itertools
-import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from packer.cover.matrix import Matrix
+from packer.cover.matrix import Matrix, offsets
 from packer.cover.problem import Choice, ExactCover
-from packer.formats.sudoku_text import Givens, read_grids
+from packer.errors import InputError
+from packer.formats.sudoku_grids import BLANK, SYMBOLS, USUAL_SIDES, Givens, boxes, usual_box_height
+from packer.formats.sudoku_text import read_grids
 
 _ITEM_KINDS = ("cell", "row", "column", "box")
+_GRIDS_REMEMBERED = 8  # each jigsaw of a file may have other regions
 
 
-@functools.cache
-def empty_grid(side: int) -> Matrix:
-    """Each option covers its cell, and its digit in its row, its column and its box."""
+class Houses(NamedTuple):
+    """What decides which cells must hold each digit once. See `Givens`."""
+
+    side: int
+    regions: str
+    is_diagonal: bool
+
+    @classmethod
+    def of(cls, givens: Givens) -> "Houses":
+        return cls(len(givens.symbols), givens.regions, givens.is_diagonal)
+
+
+@functools.lru_cache(_GRIDS_REMEMBERED)
+def empty_grid(houses: Houses) -> Matrix:
+    """Each option covers its cell, and its digit in its row, column, box and any diagonal."""
+    side = houses.side
     row, column, digit = np.indices((side, side, side)).reshape(3, -1)
-    box_side = math.isqrt(side)
-    box = (row // box_side) * box_side + column // box_side
+    regions = houses.regions or boxes(side, usual_box_height(side))
+    box = np.repeat(list(map(SYMBOLS.index, regions)), side)
     within_kind = np.column_stack(
         [row * side + column, row * side + digit, column * side + digit, box * side + digit]
     )
-    first_of_kind = side * side * np.arange(len(_ITEM_KINDS))
-    items = (first_of_kind + within_kind).ravel().astype(np.int32)
-    starts = np.arange(0, len(items) + 1, len(_ITEM_KINDS))
-    once = np.ones(len(_ITEM_KINDS) * side * side, np.int64)
-    return Matrix(starts, items, np.ones(len(items), np.int32), low=once, high=once)
+    items = side * side * np.arange(len(_ITEM_KINDS)) + within_kind
+    item_count = len(_ITEM_KINDS) * side * side
+    if houses.is_diagonal:
+        for is_on_it in (row == column, row + column == side - 1):
+            items = np.column_stack([items, np.where(is_on_it, item_count + digit, -1)])
+            item_count += side
+    entries = items[items >= 0].astype(np.int32)
+    once = np.ones(item_count, np.int64)
+    starts = offsets((items >= 0).sum(axis=1))
+    return Matrix(starts, entries, np.ones(len(entries), np.int32), low=once, high=once)
 
 
 @functools.cache
-def _item_names(side: int) -> list[str]:
+def _item_names(side: int, is_diagonal: bool) -> list[str]:
     numbers = range(1, side + 1)
-    return [f"{kind}{a}-{b}" for kind, a, b in itertools.product(_ITEM_KINDS, numbers, numbers)]
+    houses = [*itertools.product(_ITEM_KINDS, numbers)]
+    if is_diagonal:
+        houses += [("diagonal", 1), ("diagonal", 2)]
+    return [f"{kind}{house}-{digit}" for kind, house in houses for digit in numbers]
 
 
 def given_options(grids: list[Givens]) -> np.ndarray:
@@ -49,10 +73,10 @@ def given_options(grids: list[Givens]) -> np.ndarray:
 
 
 def solved_cells(symbols: str, solutions: np.ndarray) -> list[str]:
-    """The text of each solution, which is a row with its options in any order."""
-    digits = np.sort(solutions, axis=1) % len(symbols)
-    text = np.frombuffer(symbols.encode(), np.uint8)[digits].tobytes().decode()
+    """The text of each solution, which is a row with its options in any order, and then padding."""
     size = len(symbols) ** 2
+    digits = np.sort(solutions[:, :size], axis=1) % len(symbols)
+    text = np.frombuffer(symbols.encode(), np.uint8)[digits].tobytes().decode()
     return [text[start : start + size] for start in range(0, len(text), size)]
 
 
@@ -65,15 +89,14 @@ class Sudoku(ExactCover):
     def __init__(self, givens: Givens) -> None:
         self.symbols = givens.symbols
         self.side = len(givens.symbols)
-        whole = empty_grid(self.side)
-        items_of = whole.items.reshape(len(whole), -1)
+        whole = empty_grid(Houses.of(givens))
         (options,) = given_options([givens])
         given = options[options >= 0]
-        times_given = np.bincount(items_of[given].ravel(), minlength=len(whole.low))
-        is_kept = times_given[items_of].sum(axis=1) == 0
+        times_given = whole.usage(given)
+        is_kept = np.add.reduceat(times_given[whole.items], whole.starts[:-1]) == 0
         is_kept[given] = True
 
-        self.items = _item_names(self.side)
+        self.items = _item_names(self.side, givens.is_diagonal)
         self.colours = []
         self.is_primary = np.ones(len(self.items), bool)
         self.option_count = len(whole)
@@ -83,7 +106,9 @@ class Sudoku(ExactCover):
         self.clash: str | None = None
         contested = np.flatnonzero(times_given > 1)
         if len(contested):
-            one, other = given[(items_of[given] == contested[0]).any(axis=1)][:2].tolist()
+            one, other = np.intersect1d(given, whole.owners[whole.items == contested[0]])[
+                :2
+            ].tolist()
             cells = f"{self._cell_name(one)} and {self._cell_name(other)}"
             self.clash = f"the givens clash: {cells} both hold {self.symbols[one % self.side]}"
 
@@ -98,4 +123,8 @@ class Sudoku(ExactCover):
 
 
 def parse_sudokus(text: str) -> Iterator[Sudoku]:
-    return map(Sudoku, read_grids(text.split("\n")))
+    """For a text that need not be a sudoku. A square of 0 and 1 is rather a matrix."""
+    for givens in read_grids(text.split("\n")):
+        if len(givens.symbols) not in USUAL_SIDES and set(givens.cells) == {BLANK, "1"}:
+            raise InputError("this grid has no digit but 1")
+        yield Sudoku(givens)

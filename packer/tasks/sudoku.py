@@ -19,8 +19,9 @@ from packer import limits
 from packer.cover.forced import CLASH, UNDECIDED, ForcedSearch
 from packer.errors import InputError
 from packer.files.reading import PathLike, reading
-from packer.formats.sudoku import Sudoku, empty_grid, given_options, solved_cells
-from packer.formats.sudoku_text import Givens, read_grids
+from packer.formats.sudoku import Houses, Sudoku, empty_grid, given_options, solved_cells
+from packer.formats.sudoku_grids import Givens
+from packer.formats.sudoku_text import read_grids
 from packer.methods import covers, registry
 from packer.methods.registry import ALGORITHM_X, Ability
 from packer.runs.journal import Journal
@@ -33,8 +34,10 @@ from packer.tasks.common import Keywords, split_keywords
 from packer.tuning.sudoku import BLOCK_GRIDS, QUICK_WORK, WAITING_BYTES
 
 LINE_CHARACTERS = 1 << 20  # a longer line is refused
+_DIAGONAL = "X"  # in the line of a grid that waits
 _SEVERAL = 2  # solutions, after which a search that does not count them stops
-_TEXT = re.compile(r"(?s)[.\d]{16,}|[.\w]{256}|.*\n.*")  # what is grids, and not a file's name
+_SEARCHES_REMEMBERED = 8  # each jigsaw of a file may need another
+_TEXT = re.compile(r"(?s)[.\d]{16,}|[.\w]{100,}|.*\n.*")  # what is grids, and not a file's name
 
 Task: TypeAlias = dict[str, object]
 
@@ -53,21 +56,25 @@ class Answer:
 
 
 def sudoku(
-    source: PathLike, *, count: bool = False, **options: Unpack[Keywords]
+    source: PathLike, *, count: bool = False, diagonal: bool = False, **options: Unpack[Keywords]
 ) -> Iterator[Answer]:
-    """Solve each grid of a file, or of a text."""
-    return itertools.chain.from_iterable(answers_in_blocks(source, count=count, **options))
+    """Solve each grid of a file, or of a text, by the rules that it states.
+
+    With `diagonal`, both diagonals of every grid hold each digit once.
+    """
+    blocks = answers_in_blocks(source, count=count, diagonal=diagonal, **options)
+    return itertools.chain.from_iterable(blocks)
 
 
 def answers_in_blocks(
-    source: PathLike, *, count: bool = False, **options: Unpack[Keywords]
+    source: PathLike, *, count: bool = False, diagonal: bool = False, **options: Unpack[Keywords]
 ) -> Iterator[list[Answer]]:
     """Like `sudoku`, with the answers that are found together in one list."""
     settings = split_keywords(options)[1]
     is_text = isinstance(source, str) and _TEXT.fullmatch(source)
     with reading("" if is_text else source):
         lines = str(source).split("\n") if is_text else _lines_of(source)
-        grids = _WaitingGrids(read_grids(lines))
+        grids = _WaitingGrids(read_grids(lines, diagonal))
         if not grids.count:
             raise InputError("there is no grid")
     run = Run(settings, functools.partial(_task, grids, count, settings), "sudoku")
@@ -95,7 +102,7 @@ class _WaitingGrids:
         self.count = 0
         checksum = hashlib.sha256()
         while block := list(itertools.islice(grids, BLOCK_GRIDS)):
-            data = "".join(f"{symbols} {cells}\n" for symbols, cells in block).encode()
+            data = "".join(map(_waiting_line, block)).encode()
             self._file.write(data)
             checksum.update(data)
             self.count += len(block)
@@ -104,7 +111,19 @@ class _WaitingGrids:
     def starting_at(self, number: int) -> Iterator[Givens]:
         self._file.seek(0)
         for line in itertools.islice(self._file, number, None):
-            yield Givens(*line.decode().split())
+            symbols, cells, *rules = line.decode().split()
+            if rules:
+                yield Givens(symbols, cells, "".join(rules[1:]), rules[0] == _DIAGONAL)
+            else:
+                yield Givens(symbols, cells)
+
+
+def _waiting_line(givens: Givens) -> str:
+    """Stored runs are tied to these lines."""
+    symbols, cells, regions, is_diagonal = givens
+    if regions or is_diagonal:
+        return f"{symbols} {cells} {_DIAGONAL if is_diagonal else '-'} {regions}\n"
+    return f"{symbols} {cells}\n"
 
 
 def _task(grids: _WaitingGrids, count: bool, settings: RunOptions) -> Task:
@@ -145,8 +164,9 @@ def _all_answers(grids: _WaitingGrids, count: bool, run: Run) -> Iterator[list[A
 
 
 def _blocks(grids: Iterable[Givens]) -> Iterator[list[Givens]]:
-    """Grids that follow each other and have the same symbols."""
-    for _, alike in itertools.groupby(grids, operator.attrgetter("symbols")):
+    """Grids that follow each other and have the same symbols and rules."""
+    kind_of = operator.attrgetter("symbols", "regions", "is_diagonal")
+    for _, alike in itertools.groupby(grids, kind_of):
         while block := list(itertools.islice(alike, BLOCK_GRIDS)):
             yield block
 
@@ -182,15 +202,15 @@ def _scope(number: int, run: Run) -> str:
     return f"grid {number}"
 
 
-@functools.cache
-def _forced_search(side: int) -> ForcedSearch:
-    return ForcedSearch(empty_grid(side))
+@functools.lru_cache(_SEARCHES_REMEMBERED)
+def _forced_search(houses: Houses) -> ForcedSearch:
+    return ForcedSearch(empty_grid(houses))
 
 
 def _quick_answers(block: list[Givens], count: bool) -> list[Answer | None]:
     """Solve all these grids in one kernel call. Those that take long get None."""
     symbols = block[0].symbols
-    search = _forced_search(len(symbols))
+    search = _forced_search(Houses.of(block[0]))
     counts, solutions = search.solve(given_options(block), QUICK_WORK, count)
     answers: list[Answer | None] = []
     for givens, found, cells in zip(block, counts.tolist(), solved_cells(symbols, solutions)):
@@ -210,7 +230,7 @@ def _searched_answer(grid: Sudoku, count: bool, run: Run) -> Answer:
     found = run.plan.once(_FOUND, list)
     if len(found) < _SEVERAL:
         for rows in covers.list_covers(grid.matrix, run, "solving", _SEVERAL):
-            found += solved_cells(grid.symbols, grid.origin[rows[:, : grid.side**2]])
+            found += solved_cells(grid.symbols, grid.origin[rows])
             if len(found) >= _SEVERAL:
                 break
     if not found:
