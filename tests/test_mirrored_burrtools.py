@@ -9,6 +9,7 @@ from test_burrtools import SCREW, burrtools
 
 import packer
 from packer import Puzzle
+from packer.tasks.mirrored_burrtools import earlier_reading
 
 STORED = Path(__file__).parent / "stored" / "mirrored"
 SMALL = burrtools("###/###|##./#..", SCREW, "##/#.", "##")
@@ -66,3 +67,36 @@ def test_a_stored_run_goes_on_and_then_makes_way(cli, write):
     assert "resuming" in resumed.err and "mirror image of the file" not in again.err
     for figure in ("raw", "distinct", "apart"):
         assert resumed.json()[figure] == again.json()[figure] > 0
+
+
+def test_a_stored_listing_goes_on_in_one_reading(cli, write):
+    """The drawings are those that earlier releases made of the file."""
+    write("p.xmpuzzle", LARGE)
+    shapes = [SCREW, "##/#.", "##", "#"]
+    pieces = [
+        {"name": f"S{number}", "shape": shape, "count": [0, 4]}
+        for number, shape in enumerate(shapes, 2)
+    ]
+    earlier = Puzzle(frame="####/####/###.|###./##../#...", pieces=pieces, tell_apart=True)
+    with pytest.raises(packer.TimeLimit):
+        packer.solve(earlier, out="s.jsonl", limit=50, run="run", time_limit=0)
+    done = cli("solve", "p.xmpuzzle", "--out", "s.jsonl", "--limit", 50, "--run", "run")
+    assert "resuming" in done.err
+    assert packer.verify(earlier, "s.jsonl").ok
+    assert packer.verify("p.xmpuzzle", "s.jsonl").distinct == 50
+
+
+def test_a_stored_batch_goes_on(cli, write):
+    write("p.xmpuzzle", LARGE)
+    earlier = earlier_reading(packer.load("p.xmpuzzle"))
+    packer.batch(earlier, run="run", time_limit=0)
+    done = cli("batch", "p.xmpuzzle", "--run", "run", "--out", "t.csv")
+    assert "resuming" in done.err
+    assert str(packer.count("p.xmpuzzle").raw) in Path("t.csv").read_text("utf-8")
+
+
+def test_a_stored_best_packing_is_not_replaced_by_a_worse_one(write):
+    write("p.xmpuzzle", SMALL)
+    stored = (STORED / "solutions.jsonl").read_bytes().splitlines()[0]
+    packer.best("p.xmpuzzle", out=write("b.jsonl", stored), time_limit=0)
+    assert Path("b.jsonl").read_bytes() == stored

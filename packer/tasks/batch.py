@@ -18,6 +18,7 @@ from packer.tasks.count import figures_of
 from packer.tasks.earlier_rows import has_counted_any
 from packer.tasks.family_run import OK, StoredRow
 from packer.tasks.family_table import Table
+from packer.tasks.mirrored_burrtools import as_batched
 
 
 def batch(
@@ -38,7 +39,7 @@ def batch(
     sources = find_sources(_flatten(puzzles), out)
     inputs = [source.file if isinstance(source, Problem) else source for source in sources]
     table = None if out is None else Table(out, inputs, "batch", COLUMNS)
-    run = BatchRun(settings, load_puzzles(sources, changes), remove, symmetry)
+    run = BatchRun(settings, as_batched(load_puzzles(sources, changes), settings), remove, symmetry)
     with run, table or contextlib.nullcontext():
         rows = _RowCounter(run, table, remove, symmetry).all_rows()
         _conclude(run, table, rows)

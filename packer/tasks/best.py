@@ -17,7 +17,8 @@ from packer.pictures import check_captions
 from packer.puzzles.packing import Packing
 from packer.queries.best import Record, improve, record_of
 from packer.tasks.best_file import BestFile
-from packer.tasks.common import Keywords, Source, run_of, split_keywords
+from packer.tasks.common import Keywords, Source, split_keywords
+from packer.tasks.mirrored_burrtools import as_begun
 from packer.tasks.solutions import STREAMS
 
 
@@ -80,10 +81,10 @@ def search(
         raise InputError("`best` runs on one machine, and does not go with --scheduler")
     path = None if out is None else writable(out, (*STREAMS, *PICTURES), [problem.file])
     check_captions(captions, [out])
+    problem, run = as_begun(problem, puzzle, {"task": "best"}, run_options)
     model = relaxed(problem)
-    file = None if path is None else BestFile(path, model, captions)
+    file = None if path is None else BestFile(path, problem, captions)
 
-    run = run_of(problem, puzzle, {"task": "best"}, run_options)
     stopped = None
     try:
         with run:

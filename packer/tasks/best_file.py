@@ -11,8 +11,10 @@ from packer.files.writing import is_stream, replacing
 from packer.formats.solution_files import read_records
 from packer.limits import PICTURES
 from packer.model.model import Model
+from packer.optimum.relaxing import relaxed
 from packer.pictures import save_pictures
 from packer.pictures.stamps import Stamp, add_stamp, merit_of
+from packer.tasks.mirrored_burrtools import earlier_reading
 
 if TYPE_CHECKING:
     from packer.tasks.best import Best
@@ -31,25 +33,30 @@ class _Earlier(NamedTuple):
 
 
 class BestFile:
-    def __init__(self, path: Path, model: Model, captions: bool) -> None:
-        """`model` is the relaxed one."""
+    def __init__(self, path: Path, puzzle: Model, captions: bool) -> None:
         self.path = path
-        self.model = model
+        self.model = relaxed(puzzle)
         self.captions = captions
         self._suffix = path.suffix.lower()
         self._earlier: _Earlier | None = None
         if path.is_file() and not is_stream(path):
-            with contextlib.suppress(OSError, *REJECTIONS):
-                self._earlier = self._in_picture() if self._suffix in PICTURES else self._in_text()
+            self._earlier = self._held(self.model)
+            if self._earlier is None and (mirrored := earlier_reading(puzzle)):
+                self._earlier = self._held(relaxed(mirrored))
 
-    def _in_picture(self) -> _Earlier | None:
-        covered = merit_of(self.path, self.model.identity())
+    def _held(self, model: Model) -> _Earlier | None:
+        with contextlib.suppress(OSError, *REJECTIONS):
+            return self._in_picture(model) if self._suffix in PICTURES else self._in_text(model)
+        return None
+
+    def _in_picture(self, model: Model) -> _Earlier | None:
+        covered = merit_of(self.path, model.identity())
         return None if covered is None else _Earlier(covered)
 
-    def _in_text(self) -> _Earlier:
+    def _in_text(self, model: Model) -> _Earlier:
         """Raises one of the REJECTIONS if it is no packing of this puzzle."""
         _, record = next(read_records(self.path))
-        placements = PackingChecker(self.model, "none").placements(record)
+        placements = PackingChecker(model, "none").placements(record)
         covered = sum(len(cells) for _, _, cells in placements)
         bound = record.get("bound") if isinstance(record, dict) else None
         return _Earlier(covered, bound if isinstance(bound, int) else None)

@@ -7,6 +7,7 @@ from typing import TypedDict, cast
 
 from packer.errors import InputError
 from packer.files.reading import PathLike
+from packer.formats.burrtools_puzzle import BurrToolsPuzzle
 from packer.formats.loading import CHANGES, Problem, load
 from packer.methods import registry
 from packer.runs.options import Progress, RunOptions, StoredCommand
@@ -77,6 +78,10 @@ def begin(
     check_symmetry(task.get("symmetry", "all"))
     changes, options = split_keywords(keywords)
     problem = load(source, **changes)
+    if isinstance(problem, BurrToolsPuzzle):
+        from packer.tasks.mirrored_burrtools import as_begun  # which needs `run_of`
+
+        return as_begun(problem, source, task, options)
     return problem, run_of(problem, source, task, options)
 
 

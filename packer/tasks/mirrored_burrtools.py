@@ -25,7 +25,8 @@ from packer.model.model import Model
 from packer.puzzles.packing import Packing
 from packer.runs.options import RunOptions
 from packer.runs.run import Run
-from packer.runs.store import can_go_on
+from packer.runs.store import can_go_on, stored_tasks
+from packer.tasks.batch_puzzles import BatchPuzzle
 from packer.tasks.common import Source, run_of
 
 AnyProblem = TypeVar("AnyProblem", bound=Problem)
@@ -48,6 +49,7 @@ def earlier_reading(problem: object) -> BurrToolsPuzzle | None:
     if earlier.identity() == problem.identity() or _mirror_names(earlier, problem) is None:
         return None
     earlier.file = problem.file
+    earlier.changed = problem.changed
     earlier.stored_solutions = problem.stored_solutions
     return earlier.annotated(title=problem.title, stored_count=problem.stored_count)
 
@@ -105,6 +107,25 @@ def as_begun(
         "counts are the same, and `draw` turns its solutions back; --fresh starts again"
     )
     return cast(AnyProblem, earlier), earlier_run
+
+
+def as_batched(puzzles: list[BatchPuzzle], options: RunOptions) -> list[BatchPuzzle]:
+    """Each puzzle in the reading that a stored batch has. Rows hold only figures, which agree."""
+    if not any(isinstance(puzzle.problem, BurrToolsPuzzle) for puzzle in puzzles):
+        return puzzles
+    stored = {
+        identity
+        for task in stored_tasks(options.run)
+        for _, identity in cast(list[tuple[str, str]], task.get("puzzles", []))
+    }
+
+    def as_stored(puzzle: BatchPuzzle) -> BatchPuzzle:
+        earlier = None if puzzle.identity in stored else earlier_reading(puzzle.problem)
+        if earlier is None or earlier.identity() not in stored:
+            return puzzle
+        return BatchPuzzle(puzzle.name, earlier)
+
+    return list(map(as_stored, puzzles)) if stored else puzzles
 
 
 def _goes_on(run: Run) -> bool | None:

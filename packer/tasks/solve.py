@@ -18,6 +18,7 @@ from packer.puzzles.packing import Packing
 from packer.queries.listing import listing_candidates
 from packer.tasks.common import Keywords, Source, check_symmetry, run_of, split_keywords
 from packer.tasks.cover_solutions import CoverSolutions
+from packer.tasks.mirrored_burrtools import as_begun
 from packer.tasks.packing_solutions import PackingSolutions, Wanted
 from packer.tasks.solutions import STREAMS, Solutions, Where
 from packer.tasks.where import Passing, check_where, packings_where
@@ -103,7 +104,7 @@ def solutions_of(puzzle: Source, out: PathLike | None, options: SolveKeywords) -
         from packer.tasks.apart_solutions import ApartSolutions
 
         model = can_be_taken_apart(problem, run_options.solver)
-        run = run_of(model, puzzle, task | task_of(model), run_options)
+        model, run = as_begun(model, puzzle, task | task_of(model), run_options)
         return ApartSolutions(model, run, limit, Wanted(symmetry, raw, False, None))
     if isinstance(problem, ExactCover):
         if most_pictures is not None:
@@ -125,7 +126,7 @@ def solutions_of(puzzle: Source, out: PathLike | None, options: SolveKeywords) -
         task["partitions"] = partitions.identity()
     else:
         listing_candidates(run_options.solver, limit)
-    run = run_of(problem, puzzle, task, run_options)
+    problem, run = as_begun(problem, puzzle, task, run_options)
     wanted = Wanted(symmetry, raw, random, partitions)
     if where is None:
         return PackingSolutions(problem, run, limit, wanted)
