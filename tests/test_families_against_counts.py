@@ -24,7 +24,10 @@ import packer
 SEEDS = range(int(os.environ.get("PACKER_SEEDS", 175)))
 MOST_LISTED = 400  # packings
 # The refusals that the manual names. Any other fails the test.
-REFUSALS = "does not go with|give them the same `in`|may simply stay empty|frame of balls is flat"
+REFUSALS = (
+    "does not go with|give them the same `in`|may simply stay empty|frame of balls is flat"
+    "|needs rows of one length"
+)
 LETTERED_SIZES = {
     "square": [
         "2xn",
