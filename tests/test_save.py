@@ -1,7 +1,6 @@
 """`packer.save` keeps all of a file that is not the puzzle's keys."""
 
 import gzip
-import tomllib
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -86,7 +85,7 @@ def test_no_change_loses_a_comment(write, text, change):
     puzzle = packer.Puzzle(**{**keys, **change(keys)})
     packer.save(puzzle, file)
     saved = Path(file).read_bytes().decode()
-    assert tomllib.loads(saved) == puzzle.keys
+    assert packer.load(file).identity() == puzzle.identity()
     assert comments(saved) == comments(text)
     assert saved.count("\r\n") == (saved.count("\n") if "\r" in text else 0)
 

@@ -14,17 +14,33 @@ from packer.formats.toml_revising import revised
 from packer.puzzles.puzzle import Puzzle
 
 
-def save(puzzle: Puzzle, file: PathLike, problem: int | None = None) -> None:
+def save(
+    puzzle: Puzzle, file: PathLike, problem: int | None = None, *, original: bytes | None = None
+) -> None:
     """Write a puzzle as .toml or .xmpuzzle. Of a file that is there, all the rest is kept.
 
     That is a .toml file's comments, and a BurrTools file's other problems, shapes and solutions.
-    `problem` says which of its problems the puzzle replaces, from 1.
+    `problem` says which of its problems the puzzle replaces, from 1. With `original`, the rest is
+    taken from those bytes instead, so that nothing remains of the saves since they were read.
     """
     path = writable(file, (".toml", ".xmpuzzle"))
+    if original is None:
+        _save(puzzle, path, problem)
+        return
+    with reading(path), replacing(path) as draft:
+        draft.write_bytes(original)
+        try:
+            _save(puzzle, draft, problem)
+        except InputError as error:
+            error.file = path
+            raise
+
+
+def _save(puzzle: Puzzle, path: Path, problem: int | None) -> None:
     with reading(path):
         if path.suffix.lower() == ".toml":
             _save_toml(puzzle, path, problem)
-        elif path.is_file():
+        elif path.is_file() and path.stat().st_size:
             revise_burrtools(puzzle, path, 1 if problem is None else problem)
         else:
             write_burrtools(puzzle, path)
