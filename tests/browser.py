@@ -24,10 +24,10 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """A tab of desktop size. The test fails if a script in it raises an error."""
-    tab = browser.new_page(viewport=DESKTOP)
+    """A tab of desktop size. The test fails if a script in its window raises an error."""
+    window = browser.new_context(viewport=DESKTOP)
     errors = []
-    tab.on("pageerror", lambda error: errors.append(error))
-    yield tab
-    tab.close()
+    window.on("weberror", lambda raised: errors.append(raised.error))
+    yield window.new_page()
+    window.close()
     assert not errors

@@ -24,7 +24,7 @@ def serve():
     def start(puzzle=None, **options):
         end()
         addresses, stop = queue.Queue(), threading.Event()
-        options |= {"browser": False, "jobs": 1, "ready": addresses.put, "stop": stop}
+        options = {"browser": False, "jobs": 1, "ready": addresses.put, "stop": stop} | options
         editor = pool.submit(packer.edit, puzzle, **options)
         editor.add_done_callback(lambda _: addresses.put(None))
         running.append((stop, editor))

@@ -4,9 +4,14 @@
 
 import http.client
 import json
+import logging
+import os
+import queue
 import re
 import signal
 import urllib.parse
+import urllib.request
+import webbrowser
 from pathlib import Path
 
 import pytest
@@ -16,17 +21,18 @@ import packer
 from packer.editor.design import design_of, puzzle_of
 
 ROOT = Path(__file__).parents[1]
+PATIENCE = 120  # seconds, after which a test has hung
 PUZZLE = '# mine\nframe = "2x3"\npieces = {set = "dominoes", count = 3}\n'
 
 
-def request(address, path, given=None, **headers):
+def request(address, path, given=None, method="GET", **headers):
     """Ask as the page does. `path` lies under the token unless it begins with a slash."""
     url = urllib.parse.urlsplit(address)
     token = url.path.split("/")[1]
     headers = {"Host": url.netloc, "Origin": f"http://{url.netloc}", **headers}
-    connection = http.client.HTTPConnection(url.netloc)
+    connection = http.client.HTTPConnection(url.netloc, timeout=PATIENCE)
     connection.request(
-        "GET" if given is None else "POST",
+        method if given is None else "POST",
         path if path.startswith("/") else f"/{token}/{path}",
         None if given is None else json.dumps(given),
         {name: value for name, value in headers.items() if value},
@@ -43,8 +49,8 @@ def call(address, name, /, **given):
 
 
 def examples():
-    pages = "".join(page.read_text() for page in sorted((ROOT / "docs").glob("*.md")))
-    files = [path.read_text() for path in sorted((ROOT / "frames").glob("*.toml"))]
+    pages = "".join(page.read_text("utf-8") for page in sorted((ROOT / "docs").glob("*.md")))
+    files = [path.read_text("utf-8") for path in sorted((ROOT / "frames").glob("*.toml"))]
     small = [text for text in files if len(text) < 2000]
     return [*re.findall(r"(?s)```toml\n(.*?)```", pages), *small]
 
@@ -78,22 +84,51 @@ def test_only_the_page_may_call(serve, write):
     address = serve(write("p.toml", PUZZLE))
     assert address.startswith("http://127.0.0.1:")
     _, opened = call(address, "open")
-    opened["design"]["keys"]["title"] = "changed"
+    # The body is promised and never sent, so an answer shows that none was waited for.
+    promise = {"method": "POST", "Content-Length": "90000000"}
     for path, given in (
-        ("editor/page/main.js", None),
-        ("editor/save", opened),
-        ("editor/search", {}),
+        ("editor/page/main.js", {}),
+        ("editor/save", promise),
+        ("editor/search", promise),
+        ("nowhere", promise),
     ):
-        assert request(address, f"/guess/{path}", given)[0] == 403
-        assert request(address, path, given, Host="other.example")[0] == 403
-        assert request(address, path, given, Origin="http://other.example")[0] == 403
-    assert request(address, "editor/save", opened, Origin=None)[0] == 403
-    assert Path("p.toml").read_text() == PUZZLE
+        assert request(address, f"/guess/{path}", **given)[0] == 403
+        assert request(address, f"/{path}", **given)[0] == 403
+        assert request(address, path, Host="other.example", **given)[0] == 403
+        assert request(address, path, Origin="http://other.example", **given)[0] == 403
+    assert request(address, "editor/save", Origin=None, **promise)[0] == 403
 
     assert request(address, "editor/page/main.js", Origin=None)[0] == 200
     for path in "editor/server.py", "editor/page/../server.py", "editor/page/%2e%2e%2fserver.py":
         assert request(address, path)[0] == 404
     assert call(address, "download", design=opened["design"], suffix="/../x.toml")[0] == 400
+
+
+def test_no_log_has_the_token(serve, caplog):
+    caplog.set_level(logging.DEBUG)
+    address = serve()
+    assert request(address, "editor/save", {})[0] == 500
+    assert request(address, "editor/search?x=1", method="POST")[0] == 500
+    assert request(address, "editor/open", {}, **{"Content-Type": "multipart/form-data"})[0] == 400
+    assert "/editor/save" in caplog.text
+    assert address.split("/")[3] not in caplog.text
+
+
+@pytest.mark.parametrize("has_home", [True, False])
+def test_the_browser_is_started_on_a_private_file(serve, monkeypatch, tmp_path, has_home):
+    home = tmp_path if has_home else tmp_path / "missing"
+    monkeypatch.setattr(Path, "home", lambda: home)
+    started = queue.Queue()
+    monkeypatch.setattr(webbrowser, "open", started.put)
+    address = serve(browser=True)
+    given = started.get(timeout=PATIENCE)
+    file = Path(urllib.request.url2pathname(urllib.parse.urlsplit(given).path))
+    assert address.split("/")[3] not in given
+    assert address in file.read_text("utf-8")
+    assert (file.parent == home) == has_home and not file.name.startswith(".")
+    assert os.name == "nt" or file.stat().st_mode & 0o077 == 0
+    serve()  # which ends the editor before it
+    assert not file.exists()
 
 
 def test_a_save_needs_the_version_that_is_on_disk(serve, write):
@@ -102,7 +137,7 @@ def test_a_save_needs_the_version_that_is_on_disk(serve, write):
     design = opened["design"]
     design["keys"]["wrap"] = "columns"
     status, saved = call(address, "save", design=design, version=opened["version"])
-    assert (status, Path("p.toml").read_text()) == (200, PUZZLE + 'wrap = "columns"\n')
+    assert (status, Path("p.toml").read_text("utf-8")) == (200, PUZZLE + 'wrap = "columns"\n')
     for version in opened["version"], None:
         assert call(address, "save", design=design, version=version)[0] == 409
 
@@ -164,5 +199,5 @@ def test_the_command_serves_until_ctrl_c(spawn):
 
 def test_the_editor_uses_only_public_names():
     for path in (ROOT / "packer" / "editor").glob("*.py"):
-        modules = set(re.findall(r"(?:from|import) packer\.([\w.]+)", path.read_text()))
+        modules = set(re.findall(r"(?:from|import) packer\.([\w.]+)", path.read_text("utf-8")))
         assert {name for name in modules if not name.startswith("editor.")} <= {"pictures.web_data"}

@@ -5,67 +5,23 @@
 import tomllib
 from pathlib import Path
 
-import numpy as np
 import pytest
 from browser import PHONE, browser, page  # noqa: F401
 from editing import serve  # noqa: F401
+from editor_page import (
+    DOMINOES,
+    GRIDS,
+    PATIENCE,
+    downloaded,
+    expect,
+    figures,
+    figures_of,
+    point,
+    saved,
+    stroke,
+)
 
 import packer
-
-expect = pytest.importorskip("playwright.sync_api").expect
-GRIDS = packer.grids()
-PATIENCE = 120_000  # milliseconds; a kernel may have to be compiled
-DOMINOES = '# mine\nframe = "2x3"  # small\npieces = {set = "dominoes", count = "any"}\n'
-
-
-def figures(page):
-    """The distinct and the raw count, or else the words in their place."""
-    page.wait_for_selector("#results[data-state=done]", timeout=PATIENCE)
-    if not page.locator("#raw").count():
-        return page.text_content("#figures")
-    return tuple(int(page.inner_text(name).replace(",", "")) for name in ("#distinct", "#raw"))
-
-
-def figures_of(**keys):
-    count = packer.count(packer.Puzzle(**keys), jobs=1)
-    assert count.raw
-    return count.distinct, count.raw
-
-
-def point(page, spot, grid="square", board="board-0"):
-    """The middle of a cell on the screen."""
-    about = GRIDS[grid]
-    outline = about["outlines"][",".join(str(number % 2) for number in spot)]
-    middle = (np.array(spot) @ about["axes"])[:2] + np.mean(outline, axis=0)
-    sheet = page.locator(f"#{board} svg").nth(spot[2])
-    script = """(sheet, middle) => {
-        sheet.scrollIntoView({block: "nearest"});
-        return new DOMPoint(...middle).matrixTransform(sheet.getScreenCTM()).toJSON();
-    }"""
-    on_screen = sheet.evaluate(script, middle.tolist())
-    return on_screen["x"], on_screen["y"]
-
-
-def stroke(page, *spots, **where):
-    first, *others = (point(page, spot, **where) for spot in spots)
-    page.mouse.move(*first)
-    page.mouse.down()
-    for other in others:
-        page.mouse.move(*other)
-    page.mouse.up()
-
-
-def saved(page, file="p.toml"):
-    page.keyboard.press("Control+s")
-    expect(page.locator("#saved")).to_have_text("Saved")
-    return packer.load(file)
-
-
-def downloaded(page, button):
-    with page.expect_download() as download:
-        page.click(button)
-    download.value.save_as(download.value.suggested_filename)
-    return Path(download.value.suggested_filename)
 
 
 def test_painting_and_undo(page, serve):
@@ -106,7 +62,7 @@ def test_sub_frames_and_start(page, serve, write):
         "B...\nBAAA\nBAAA\nB...\n",
         "....\n.AA.\n....\n....\n",
     )
-    assert Path("p.toml").read_text().count("# ") == 2
+    assert Path("p.toml").read_text("utf-8").count("# ") == 2
 
     while page.locator("#packing .chip[aria-pressed=false]").count():
         page.locator("#packing .chip[aria-pressed=false]").first.click()
@@ -120,10 +76,10 @@ def test_sub_frames_and_start(page, serve, write):
 def test_a_frame_and_a_piece_on_every_grid(page, serve, write, grid):
     """The piece has the very shape of the frame, so it lies there in one way."""
     page.goto(serve(write("p.toml", 'grid = "hex"\nframe = "#"\npieces = "monohexes"')))
-    if grid == "hex":
-        page.click("#remove-0")
-    else:
+    page.click("#remove-0")
+    if grid != "hex":
         page.select_option("#grid", grid)
+        expect(page.locator("#notice")).to_contain_text("the frame")
     expect(page.locator("#figures")).to_contain_text("There are no pieces yet")
     page.click("#add-frame")
     page.click("#remove-frame-0")
@@ -220,7 +176,7 @@ def test_unsaved_work_outlasts_a_reload_and_the_server(page, serve, write):
     page.evaluate("sessionStorage.clear()")  # as in a new tab
     page.goto(serve("p.toml"))
     expect(page.locator("#title")).to_have_value("<b>mine</b>")
-    assert Path("p.toml").read_text() == DOMINOES
+    assert Path("p.toml").read_text("utf-8") == DOMINOES
 
 
 def test_a_file_that_has_changed_on_disk(page, serve, write):
@@ -231,13 +187,13 @@ def test_a_file_that_has_changed_on_disk(page, serve, write):
     page.reload()
     page.click("#save")
     expect(page.locator("#notice")).to_contain_text("changed by another program")
-    assert Path("p.toml").read_text() == theirs
+    assert Path("p.toml").read_text("utf-8") == theirs
     page.click("#load-theirs")
     expect(page.locator("#saved")).to_have_text("Saved")
     assert figures(page) == (4, 5)
     page.click("#undo")
     assert saved(page).title == "mine"
-    assert "# theirs" in Path("p.toml").read_text()
+    assert "# theirs" in Path("p.toml").read_text("utf-8")
 
 
 def test_files_through_the_browser(page, serve, write):
@@ -249,8 +205,8 @@ def test_files_through_the_browser(page, serve, write):
     page.set_input_files("#chooser", write("in/p.toml", DOMINOES + 'source = "<i>me</i>"\n'))
     expect(page.locator("code")).to_have_text('source = "<i>me</i>"')
     page.fill("#count-0", "3")
-    text = downloaded(page, "#download-toml").read_text()
-    assert text == Path("in/p.toml").read_text().replace('"any"', "3")
+    text = downloaded(page, "#download-toml").read_text("utf-8")
+    assert text == Path("in/p.toml").read_text("utf-8").replace('"any"', "3")
     assert tomllib.loads(text)["source"] == "<i>me</i>"
 
     page.goto(serve(downloaded(page, "#download-xmpuzzle")))

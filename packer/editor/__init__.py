@@ -3,6 +3,7 @@
 It uses only the public names of `packer`, and the drawing code that it shares with the gallery.
 
     launch.py     the function `edit`
+    redirect.py   starting the browser
     server.py     the addresses, and who may call them
     design.py     a puzzle's keys <-> the *design*, which is what the page holds
     document.py   opening and saving

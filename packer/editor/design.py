@@ -2,7 +2,7 @@
 
     design   {grid, keys, frames: [drawing], pieces: [entry]}
     entry    {keys, drawing}; a set has no drawing
-    drawing  {cells, start, colours, margin, written}
+    drawing  {cells, start, colours, margin, hasWords, written}
 
 `cells`, `start` and `colours` have a mark for each "row,column,layer". `keys` are the file's own,
 and the page changes only those that it knows. `written` has the texts from which a drawing was
@@ -25,7 +25,7 @@ def design_of(puzzle: Puzzle) -> Json:
     texts = _as_list(keys.get("frames", keys.get("frame")))
     overlays = {key: _as_list(keys[key]) for key in _painted_overlays(keys) if key in keys}
     frames = [
-        drawing_of(text, grid, {key: own[number] or "" for key, own in overlays.items()})
+        drawing_of(text, grid, _drawn({key: own[number] for key, own in overlays.items()}))
         for number, text in enumerate(texts)
     ]
     entries = [_entry(entry, grid) for entry in _as_list(keys["pieces"])]
@@ -45,12 +45,15 @@ def puzzle_of(design: Json) -> Puzzle:
     places = {frame_key: "cells"} | {key: key for key in _painted_overlays(keys)}
     for key, part in places.items():
         texts = [frame.get(part, "") for frame in frames]
+        for number, before in enumerate(_as_list(keys.get(key))):
+            if key == "colours" and _is_chequered(before):
+                texts[number] = before
         if not any(texts):
             keys.pop(key, None)
         elif texts != _as_list(keys.get(key)):
             keys[key] = texts if listed else texts[0]
 
-    entries = [_entry_keys(entry, grid) for entry in design["pieces"]]
+    entries = [_entry_keys(entry, grid) for entry in _tied_entries(design)]
     if list(map(_as_table, entries)) != list(map(_as_table, _as_list(keys.get("pieces", [])))):
         alone = len(entries) == 1 and not isinstance(keys.get("pieces"), list)
         keys["pieces"] = entries[0] if alone else entries
@@ -79,18 +82,40 @@ def _as_table(entry: str | Json) -> Json:
 
 
 def _is_divided(drawing: Json) -> bool:
-    return len({mark.replace("#", "A") for mark in drawing["cells"].values()} - {"?"}) > 1
+    return len(_letters(drawing)) > 1
+
+
+def _letters(drawing: Json) -> set[str]:
+    return {mark.replace("#", "A") for mark in drawing["cells"].values()} - {"?"}
+
+
+def _tied_entries(design: Json) -> list[Json]:
+    """A drawing with only one letter is read as sub-frame A, whichever letter the page shows."""
+    letters = _letters(design["frames"][0])
+    if len(design["frames"]) > 1 or len(letters) > 1 or letters <= {"A"}:
+        return design["pieces"]
+    entries = []
+    for entry in design["pieces"]:
+        keys = dict(entry["keys"])
+        gone = [name for name in _as_list(keys.pop("in", [])) if name not in (*letters, 0)]
+        if gone or entry["keys"].get("in") == []:
+            raise InputError(f"the only sub-frame is {min(letters)}; tick just that under “In”")
+        entries.append({**entry, "keys": keys})
+    return entries
 
 
 def _is_chequered(value: object) -> bool:
-    return any(str(each).strip().lower() in ("chequered", "checkered") for each in _as_list(value))
+    return str(value).strip().lower() in ("chequered", "checkered")
 
 
-def _painted_overlays(keys: Json) -> list[str]:
-    """The overlays that go with the cells. The others stay in the keys, just as they are."""
-    if keys.get("scale", 1) != 1:
-        return []
-    return [key for key in _OVERLAYS if not _is_chequered(keys.get(key))]
+def _painted_overlays(keys: Json) -> tuple[str, ...]:
+    """The overlays that go with the cells. With `scale` they stay in the keys, just as they are."""
+    return _OVERLAYS if keys.get("scale", 1) == 1 else ()
+
+
+def _drawn(overlays: Json) -> dict[str, str]:
+    """Those that are drawings. The word "chequered" stays in the keys."""
+    return {key: text or "" for key, text in overlays.items() if not _is_chequered(text)}
 
 
 def drawing_of(text: str, grid: str, overlays: dict[str, str]) -> Json:
@@ -99,6 +124,7 @@ def drawing_of(text: str, grid: str, overlays: dict[str, str]) -> Json:
         "cells": marks_in_json(sketch.cells),
         **{key: marks_in_json(sketch.overlays.get(key, {})) for key in _OVERLAYS},
         "margin": sketch.margin,
+        "hasWords": sketch.had_words,
         "written": {"cells": text, **overlays},
     }
 
@@ -131,7 +157,7 @@ def _entry(entry: str | Json, grid: str) -> Json:
     if "dissection" in keys:
         cells = Sketch.read_dissection(keys["dissection"], grid).cells
         return {"keys": keys, "drawing": {"cells": marks_in_json(cells)}}
-    overlays = {key: keys[key] for key in _painted_overlays(keys) if key in keys}
+    overlays = _drawn({key: keys[key] for key in _OVERLAYS if key in keys})
     return {"keys": keys, "drawing": drawing_of(keys["shape"], grid, overlays)}
 
 
@@ -145,7 +171,7 @@ def _entry_keys(entry: Json, grid: str) -> str | Json:
     if texts["cells"] != entry["drawing"]["written"].get("cells"):
         texts = {key: _on_one_line(text) for key, text in texts.items()}
     keys["shape"] = texts["cells"]
-    if "colours" in _painted_overlays(keys):
+    if not _is_chequered(keys.get("colours")):
         keys["colours"] = texts.get("colours")
     return {key: value for key, value in keys.items() if value is not None}
 

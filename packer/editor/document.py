@@ -28,6 +28,9 @@ class Document:
         self._problem = problem
         self._lock = threading.Lock()
         self._opened: Json | None = None  # what could last be read
+        # The file as another program left it. Each save revises this and not the save before it,
+        # so a change that is saved, undone and saved again leaves no trace.
+        self._original = b""
         if self.path is None:
             self.name = Path(source).stem if isinstance(source, str | Path) else "puzzle"
             self._puzzle = _loaded(source or Puzzle(**_FIRST_PUZZLE), problem, changes)
@@ -61,27 +64,35 @@ class Document:
     def _open(self) -> Json:
         version = self._version()  # first, so that a change while it is read is noticed later
         puzzle = _loaded(self.path, self._problem, {}) if self.path and version else self._puzzle
+        self._notice_change(version)
         self._opened = {"design": design_of(puzzle), "version": version}
         return self._opened
 
+    def _notice_change(self, version: str | None) -> None:
+        """A version that is not the one that was last read or written is a new original."""
+        if self.path and version and (self._opened is None or version != self._opened["version"]):
+            self._original = self.path.read_bytes()
+
     def save(self, design: Json, version: str | None) -> Json:
-        """Write over that version of the file, and return what the file then has."""
+        """Write over that version of the file, and return the new `version`."""
         if self.path is None:
             raise InputError("no file was named; download the puzzle instead")
         puzzle = puzzle_of(design)
         with self._lock:
             if self._version() not in (version, None):
                 raise ChangedOnDisk
-            packer.save(puzzle, self.path, self._problem)
-            return self._open()
+            self._notice_change(self._version())
+            packer.save(puzzle, self.path, self._problem, original=self._original)
+            self._opened = {"design": design, "version": self._version()}
+            return {"version": self._opened["version"]}
 
     def download(self, design: Json, suffix: str, uploaded: bytes | None) -> bytes:
         """Return the design as a file. It keeps the rest of the file that it has come from."""
         puzzle = puzzle_of(design)
-        if self.path and self.path.suffix.lower() == suffix and self.path.is_file():
-            # A file that has been spoilt meanwhile must not stand in the way of this rescue.
+        if self.path and self.path.suffix.lower() == suffix:
+            # What the file cannot take, such as another grid, must not stand in a rescue's way.
             with contextlib.suppress(InputError):
-                return _saved(puzzle, suffix, self.path.read_bytes(), self._problem)
+                return _saved(puzzle, suffix, self._original, self._problem)
         return _saved(puzzle, suffix, uploaded, None)
 
     def _version(self) -> str | None:

@@ -7,13 +7,13 @@ import importlib.util
 import os
 import socket
 import threading
-import webbrowser
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from packer import InputError, Puzzle
 from packer.editor.document import Document
+from packer.editor.redirect import open_in_browser
 from packer.editor.searching import warm_up
 
 if TYPE_CHECKING:
@@ -54,28 +54,33 @@ def edit(
     stop = stop or threading.Event()
     # The server has a thread of its own, since a notebook's thread already runs an event loop.
     with _listening(port, document) as listener, concurrent.futures.ThreadPoolExecutor() as pool:
-        site = Site(document, listener.getsockname()[1], options)
+        own_port = listener.getsockname()[1]
+        site = Site(document, own_port, options, own_port in (port, _usual_port(document)))
         ended = threading.Event()
         serving = pool.submit(asyncio.run, _serve(site, listener, ended))
         try:
             ready(site.address)
-            if browser:  # this call may last as long as the browser does
-                threading.Thread(target=webbrowser.open, args=[site.address], daemon=True).start()
-            with contextlib.suppress(KeyboardInterrupt):
+            with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as redirect:
+                if browser:
+                    redirect.enter_context(open_in_browser(site.address))
                 while not stop.wait(_POLL_SECONDS) and not serving.done():
-                    pass
+                    if site.visited.is_set():
+                        redirect.close()
         finally:
             ended.set()
         serving.result()
+
+
+def _usual_port(document: Document) -> int:
+    return _USUAL_PORTS[int(document.identity, 16) % len(_USUAL_PORTS)]
 
 
 def _listening(port: int | None, document: Document) -> socket.socket:
     from packer.editor.server import LOOPBACK
 
     if port is None:
-        usual = _USUAL_PORTS[int(document.identity, 16) % len(_USUAL_PORTS)]
         with contextlib.suppress(OSError):
-            return socket.create_server((LOOPBACK, usual))
+            return socket.create_server((LOOPBACK, _usual_port(document)))
     try:
         return socket.create_server((LOOPBACK, port or _ANY_PORT))
     except (OSError, OverflowError) as error:
@@ -85,10 +90,10 @@ def _listening(port: int | None, document: Document) -> socket.socket:
 async def _serve(site: "Site", listener: socket.socket, ended: threading.Event) -> None:
     from tornado.httpserver import HTTPServer
 
-    from packer.editor.server import application
+    from packer.editor.server import Application
 
     listener.setblocking(False)
-    server = HTTPServer(application(site))
+    server = HTTPServer(Application(site))
     server.add_socket(listener)
     await asyncio.to_thread(ended.wait)
     server.stop()

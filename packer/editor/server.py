@@ -2,6 +2,7 @@
 
 Every address begins with a secret token, so no other user of the machine can call one. No other
 site can either: its requests have another Origin, or another Host if its name leads here.
+A request is judged by its headers, before its body is read.
 """
 
 import asyncio
@@ -12,8 +13,9 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from tornado import web
+from tornado import httputil, web
 from tornado.iostream import StreamClosedError
 
 import packer
@@ -44,7 +46,9 @@ class Site:
     document: Document
     port: int
     options: Json  # of the searches
-    token: str = field(default_factory=lambda: secrets.token_urlsafe(_TOKEN_BYTES))
+    is_port_lasting: bool  # the next sitting has it too, and so finds what the browser has kept
+    token: str = field(default_factory=lambda: secrets.token_urlsafe(_TOKEN_BYTES), repr=False)
+    visited: threading.Event = field(default_factory=threading.Event)  # by one who has the token
     searches: set[threading.Event] = field(default_factory=set)  # setting one stops it
 
     @property
@@ -52,19 +56,40 @@ class Site:
         return f"http://{LOOPBACK}:{self.port}/{self.token}/editor/page/index.html"
 
 
-def application(site: Site) -> web.Application:
-    """The page's files lie as in the package, so that the linter can follow their imports."""
-    page_file = r"(?:editor/page|pictures/web)/[\w-]+\.(?:html|css|js)"
-    routes = [
-        web.url(rf"/[^/]+/({page_file})", _Page, {"path": _PACKAGE}),
-        web.url(r"/[^/]+/editor/search", _Search),
-        web.url(rf"/[^/]+/editor/({'|'.join(_CALLS)})", _Call),
-    ]
-    # A log of requests would hold the token.
-    return web.Application(routes, site=site, log_function=lambda _: None)
+class Application(web.Application):
+    def __init__(self, site: Site) -> None:
+        # The page's files lie as in the package, so that the linter can follow their imports.
+        page_file = r"(?:editor/page|pictures/web)/[\w-]+\.(?:html|css|js)"
+        routes = [
+            web.url(rf"/({page_file})", _Page, {"path": _PACKAGE}),
+            web.url(r"/editor/search", _Search),
+            web.url(rf"/editor/({'|'.join(_CALLS)})", _Call),
+        ]
+        super().__init__(routes, site=site, log_function=lambda _: None)
+
+    def find_handler(self, request: httputil.HTTPServerRequest, **given: Any) -> Any:
+        """Judge a request by its headers. Tornado logs its address, so that loses the token."""
+        site: Site = self.settings["site"]
+        token, _, path = request.path.removeprefix("/").partition("/")
+        has_token = secrets.compare_digest(token.encode(), site.token.encode())
+        if not (has_token and _is_from_our_page(request, site.port)):
+            request.uri = request.path = "/"
+            return self.get_handler_delegate(request, _Refusal)
+        request.uri = request.path = f"/{path}"
+        site.visited.set()
+        return super().find_handler(request, **given)
 
 
-class _Guarded(web.RequestHandler):
+def _is_from_our_page(request: httputil.HTTPServerRequest, port: int) -> bool:
+    host = request.headers.get("Host")
+    is_our_host = host in (f"{LOOPBACK}:{port}", f"localhost:{port}")
+    # A browser names the origin of every POST, and of no GET that opens a page.
+    origin = request.headers.get("Origin")
+    is_our_origin = origin == f"http://{host}" or (origin is None and request.method == "GET")
+    return is_our_host and is_our_origin
+
+
+class _Handler(web.RequestHandler):
     @property
     def site(self) -> Site:
         return self.settings["site"]
@@ -73,32 +98,31 @@ class _Guarded(web.RequestHandler):
         for name, value in _HEADERS.items():
             self.set_header(name, value)
 
+
+@web.stream_request_body
+class _Refusal(_Handler):
+    """It answers before the body has come, and Tornado then hangs up."""
+
     def prepare(self) -> None:
-        request = self.request
-        host = request.headers.get("Host")
-        is_our_host = host in (f"{LOOPBACK}:{self.site.port}", f"localhost:{self.site.port}")
-        # A browser names the origin of every POST, and of no GET that opens a page.
-        origin = request.headers.get("Origin")
-        is_our_origin = origin == f"http://{host}" or (origin is None and request.method == "GET")
-        token = request.path.split("/")[1]
-        has_token = secrets.compare_digest(token.encode(), self.site.token.encode())
-        if not (is_our_host and is_our_origin and has_token):
-            self.set_status(_FORBIDDEN)
-            self.finish({"refusal": "open the address that `packer edit` has printed"})
+        self.set_status(_FORBIDDEN)
+        self.finish({"refusal": "open the address that `packer edit` has printed"})
+
+    def data_received(self, chunk: bytes) -> None:
+        """What was already on its way is dropped."""
 
 
-class _Page(_Guarded, web.StaticFileHandler):
+class _Page(_Handler, web.StaticFileHandler):
     def get_content_type(self) -> str:
         return f"{_TYPES[Path(self.path).suffix]}; charset=utf-8"
 
 
-class _Call(_Guarded):
+class _Call(_Handler):
     """JSON in, and JSON out."""
 
     async def post(self, name: str) -> None:
         try:
             given = json.loads(self.request.body)
-            answer = await asyncio.to_thread(_CALLS[name], self.site.document, given)
+            answer = await asyncio.to_thread(_CALLS[name], self.site, given)
         except ChangedOnDisk:
             self.set_status(_CONFLICT)
             answer = {"refusal": "the file has been changed by another program"}
@@ -109,7 +133,7 @@ class _Call(_Guarded):
         self.finish(json.dumps(answer, default=str))  # a title may be a date
 
 
-class _Search(_Guarded):
+class _Search(_Handler):
     """A line of JSON for each message. The search stops when the page hangs up."""
 
     def initialize(self) -> None:
@@ -140,26 +164,28 @@ class _Search(_Guarded):
         await searching
 
 
-def _open(document: Document, _: Json) -> Json:
+def _open(site: Site, _: Json) -> Json:
+    document = site.document
     about = {"name": document.name, "hasFile": bool(document.path), "identity": document.identity}
-    return {**about, **document.open(), "grids": packer.grids()}
+    about |= {"isPortLasting": site.is_port_lasting, "grids": packer.grids()}
+    return about | document.open()
 
 
-def _save(document: Document, given: Json) -> Json:
-    return document.save(given["design"], given["version"])
+def _save(site: Site, given: Json) -> Json:
+    return site.document.save(given["design"], given["version"])
 
 
-def _upload(_: Document, given: Json) -> Json:
+def _upload(_: Site, given: Json) -> Json:
     return {"design": uploaded_design(given["suffix"], base64.b64decode(given["content"]))}
 
 
-def _download(document: Document, given: Json) -> Json:
+def _download(site: Site, given: Json) -> Json:
     uploaded = base64.b64decode(given["content"]) if given.get("content") else None
-    content = document.download(given["design"], given["suffix"], uploaded)
+    content = site.document.download(given["design"], given["suffix"], uploaded)
     return {"content": base64.b64encode(content).decode()}
 
 
-def _members(_: Document, given: Json) -> Json:
+def _members(_: Site, given: Json) -> Json:
     """Those pieces that the keys of an entry choose from its set, by their names."""
     choice = {key: given[key] for key in ("only", "without") if key in given}
     members = Sketch.of_set(given["set"], **choice)
@@ -169,11 +195,11 @@ def _members(_: Document, given: Json) -> Json:
     }
 
 
-def _drawing(_: Document, given: Json) -> Json:
+def _drawing(_: Site, given: Json) -> Json:
     return drawing_of(given["text"], given["grid"], {})
 
 
-_CALLS: dict[str, Callable[[Document, Json], Json]] = {
+_CALLS: dict[str, Callable[[Site, Json], Json]] = {
     "open": _open,
     "save": _save,
     "upload": _upload,

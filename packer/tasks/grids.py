@@ -24,6 +24,9 @@ class GridReport(TypedDict):
     letters: bool  # letters can divide a drawing into sub-frames
     sets: dict[str, str]  # those whose pieces can lie in it, each with its own grid
     rules: list[str]
+    wraps: bool  # it takes the key `wrap`
+    scales: bool  # and `scale`
+    chequered: bool  # and `colours = "chequered"`
 
 
 def grids() -> dict[str, GridReport]:
@@ -45,13 +48,16 @@ def _report(grid: Grid) -> GridReport:
         balls=grid.balls,
         letters=not grid.pointed,
         sets={name: own.name for own in (grid, *grid.planes) for name in FAMILIES[own].split()},
-        rules=[rule for rule in RULES if _allows(grid, rule)],
+        rules=[rule for rule in RULES if _allows(grid, rules=rule)],
+        wraps=not grid.balls,
+        scales=_allows(grid, scale=2),
+        chequered=grid.chequered,
     )
 
 
-def _allows(grid: Grid, rule: str) -> bool:
+def _allows(grid: Grid, **keys: object) -> bool:
     try:
-        Puzzle(grid=grid.name, frame=_SMALL_SHAPE, pieces={"shape": _SMALL_SHAPE}, rules=rule)
+        Puzzle(grid=grid.name, frame=_SMALL_SHAPE, pieces={"shape": _SMALL_SHAPE}, **keys)
     except InputError:
         return False
     return True

@@ -1,5 +1,6 @@
 """`Sketch`: a drawing as cells that a program can change, and write as a drawing again."""
 
+import contextlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Self
@@ -14,7 +15,9 @@ from packer.geometry.shapes import decode
 from packer.puzzles.drawings import CELL, OPTIONAL_CELL, Drawing, read_dissection, read_shape
 from packer.puzzles.entries import chosen_members
 from packer.puzzles.overlays import read_overlay
+from packer.puzzles.sizes import is_size
 from packer.puzzles.values import known
+from packer.puzzles.word_drawings import in_marks
 
 Spot = tuple[int, int, int]  # row, column and layer
 Marks = dict[Spot, str]
@@ -34,11 +37,17 @@ class Sketch:
     overlays: dict[str, Marks] = field(default_factory=dict)  # such as `start` and `colours`
     # Two corners that the drawing reaches to, if it has a margin of dots. Those count in `wrap`.
     margin: tuple[Spot, Spot] | None = None
+    had_words: bool = False  # it was read from a drawing in words, which `text` does not keep
 
     @classmethod
     def read(cls, text: str, grid: str, **overlays: str) -> Self:
         """Read a frame or a shape, and any drawings that lie over it."""
-        return cls._of_drawing(read_shape(text, _named(grid)), grid, overlays)
+        drawing = read_shape(text, _named(grid))
+        sketch = cls._of_drawing(drawing, grid, overlays)
+        if not (drawing.letters or is_size(text)):
+            with contextlib.suppress(InputError):
+                sketch.had_words = in_marks(text, _named(grid)) is not None
+        return sketch
 
     @classmethod
     def read_dissection(cls, text: str, grid: str) -> Self:

@@ -1,6 +1,7 @@
 // Buttons, fields and notices. Each control has an id, by which the focus finds it again.
 
 import { byId, html } from "../../pictures/web/elements.js";
+import * as store from "./store.js";
 
 /** Give an element new children, and keep the focus where it was, or else as near as can be. */
 export function refill(element, ...children) {
@@ -72,6 +73,11 @@ export function numberOf(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** Such as "a, b and c". */
+export function inWords(items) {
+  return new Intl.ListFormat("en-GB").format(items);
+}
+
 export function sentence(clause) {
   return `${clause[0].toUpperCase()}${clause.slice(1)}.`;
 }
@@ -81,6 +87,13 @@ export function notify(text, ...buttons) {
   const close = button("dismiss", "Dismiss", () => notify(""));
   const parts = text ? [html("span", {}, text), buttons, close] : [];
   refill(byId("notice"), parts);
+}
+
+/** Like `store.change`. The edit also gets `tell`, for a sentence on what else it has changed. */
+export function changeAndTell(edit) {
+  const sentences = [];
+  store.change((design) => edit(design, (text) => sentences.push(text)));
+  if (sentences.length) notify(sentences.join(" "), button("take-back", "Undo", store.undo));
 }
 
 /** Returns the action, with its failure shown as a notice. */

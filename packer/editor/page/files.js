@@ -34,6 +34,20 @@ export function setUpFiles(given) {
   store.watch(showName);
 }
 
+/** Say that unsaved work is back, and offer any that other tabs have left. */
+export async function tellOfKeptWork(isBack) {
+  const others = await store.otherWork();
+  const back = isBack ? "Your unsaved changes are back. Revert discards them. " : "";
+  if (!others.length) return notify(back.trim());
+  const show = async () => {
+    store.switchTo(others.at(-1)); // the oldest, so that all come round in turn
+    await tellOfKeptWork(true);
+  };
+  const tabs = others.length > 1 ? `${others.length} other tabs have` : "Another tab has";
+  const offer = button("other-work", "Switch to those", reporting(show));
+  notify(`${back}${tabs} left unsaved changes.`, offer);
+}
+
 /** A file that came through the browser is kept in the design, as `upload`. */
 function fileName() {
   return store.design().upload?.name ?? opened.name;
@@ -46,7 +60,7 @@ function showName() {
 }
 
 function savedInWords() {
-  if (store.isInDanger()) return "Too large to outlast a reload: save soon";
+  if (store.isInDanger()) return "The browser cannot keep these changes: save soon";
   if (!opened.hasFile) return store.isUnsaved() ? "Kept in this browser only" : "";
   if (store.isUnsaved()) return "Unsaved changes";
   return store.version() === null ? "New file" : "Saved";
@@ -60,12 +74,8 @@ function saveInTurn() {
 async function save() {
   const design = store.design();
   try {
-    const written = await call("save", { design, version: store.version() });
-    // A BurrTools file numbers its pieces, and the next save has to know those numbers.
-    const isRenamed = suffixOf(opened.name) === BURRTOOLS && store.design() === design;
-    store.setKey(written.design.keys, "title", design.keys.title);
-    store.markSaved(isRenamed ? written.design : design, written.version);
-    if (isRenamed) store.replace(written.design);
+    const { version } = await call("save", { design, version: store.version() });
+    store.markSaved(design, version);
   } catch (error) {
     if (!(error instanceof ChangedOnDisk)) throw error;
     notify(

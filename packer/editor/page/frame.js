@@ -2,8 +2,19 @@
 
 import { outline, patch } from "../../pictures/web/drawing.js";
 import { byId, html } from "../../pictures/web/elements.js";
-import { board, emptyDrawing, erase } from "./board.js";
-import { button, hint, numberOf, refill, reporting, row, select, toggle } from "./controls.js";
+import { board, erase } from "./board.js";
+import {
+  button,
+  changeAndTell,
+  hint,
+  inWords,
+  numberOf,
+  refill,
+  reporting,
+  row,
+  select,
+  toggle,
+} from "./controls.js";
 import { byMark, grids, isSolid, polygonsOf } from "./lattice.js";
 import {
   colourLetters,
@@ -14,23 +25,21 @@ import {
   pieceTint,
   region,
 } from "./pictures.js";
+import { changeGrid } from "./regridding.js";
 import { call } from "./server.js";
 import { canStart, freeLetter, startBrush, startLetters } from "./start.js";
 import * as store from "./store.js";
+import {
+  addFrame,
+  FIRST,
+  lettersOf,
+  markingsOf,
+  markOf,
+  redrawFrame,
+  removeFrame,
+  subFrameNames,
+} from "./subframes.js";
 
-const FIRST = "A"; // the sub-frame of a cell that is drawn as `#`
-const FIRST_SIZE = { flat: "4x6", solid: "3x3x3" };
-// These keys speak of the cells and the pieces, and so go with them when the grid changes.
-const KEYS_OF_A_GRID = [
-  "grid",
-  "frames",
-  "start",
-  "colours",
-  "matches",
-  "groups",
-  "scale",
-  "rules",
-];
 const HINTS = {
   cells: "Click or drag to paint cells. Start on a painted cell to take cells away.",
   optional: "Mark the cells that may stay empty.",
@@ -41,28 +50,13 @@ const HINTS = {
 let tool = "cells";
 const chosen = { cells: FIRST, start: FIRST }; // the letter that each of those tools paints
 
-const markOf = (mark) => (mark === "#" ? FIRST : mark);
-
-function lettersOf(drawing) {
-  const marks = new Set(Object.values(drawing.cells).map(markOf));
-  marks.delete(OPTIONAL);
-  return [...marks].sort();
-}
-
-export function subFrameNames({ frames }) {
-  if (frames.length === 1) return lettersOf(frames[0]);
-  const nameOf = (number) =>
-    String.fromCharCode(65 + (number % 26)) + (Math.floor(number / 26) || "");
-  return frames.map((_, number) => nameOf(number));
-}
-
 const takesLetters = (design) => design.frames.length === 1 && grids[design.grid].letters;
 
 export function showFrame() {
   const design = store.design();
   if (tool === "start" && !canStart(design)) tool = "cells";
   const names = Object.fromEntries(Object.keys(grids).map((name) => [name, name]));
-  const gridChoice = select("grid", "Grid", names, design.grid, reporting(changeGrid));
+  const gridChoice = select("grid", "Grid", names, design.grid, reporting(chooseGrid));
   const boards = design.frames.map((_, number) => frameBoard(design, number));
   refill(
     byId("frame"),
@@ -71,6 +65,11 @@ export function showFrame() {
     html("div", { class: "boards" }, boards),
     hint(HINTS[tool]),
   );
+}
+
+function chooseGrid(name) {
+  chosen.cells = FIRST;
+  return changeGrid(name).finally(showFrame);
 }
 
 function tools(design) {
@@ -126,9 +125,14 @@ function frameBoard(design, number) {
   const drawing = design.frames[number];
   const isAlone = design.frames.length === 1;
   const label = isAlone ? "The frame" : `Sub-frame ${subFrameNames(design)[number]}`;
-  const commit = (painted) => store.change((next) => next.frames.splice(number, 1, painted));
+  const commit = (painted) =>
+    changeAndTell((next, tell) => redrawFrame(next, number, painted, tell));
   const look = (shown, layer) => frameLook(grid, shown, layer);
-  const remove = () => store.change((next) => next.frames.splice(number, 1));
+  const remove = () => changeAndTell((next, tell) => removeFrame(next, number, tell));
+  const add = () => {
+    tool = "cells";
+    changeAndTell(addFrame);
+  };
   const cells = numberOf(Object.keys(drawing.cells).length, "cell");
   const isLast = number === design.frames.length - 1;
   return html(
@@ -137,9 +141,9 @@ function frameBoard(design, number) {
     board({ id: `board-${number}`, label, grid, drawing, brush: brushOf(design), look, commit }),
     row(
       html("span", { class: "tally" }, isAlone ? cells : `${label}: ${cells}`),
-      sizeForm(design, number, commit),
+      sizeForm(design, number),
       isAlone ? [] : button(`remove-frame-${number}`, "Remove", remove),
-      isLast ? button("add-frame", "+ separate frame", () => store.change(addFrame)) : [],
+      isLast ? button("add-frame", "+ separate frame", add) : [],
     ),
   );
 }
@@ -163,13 +167,13 @@ function frameLook(grid, drawing, layer) {
   ];
 }
 
-function sizeForm(design, number, commit) {
+function sizeForm(design, number) {
   const grid = grids[design.grid];
   const placeholder = isSolid(grid) ? "3x4x5" : "6x10";
   const title = "Rows x columns, and layers; or a figure, such as hexagon 4";
   const named = { id: `size-${number}`, "aria-label": "Size", class: "short", required: "" };
   const input = html("input", { ...named, placeholder, title, autocomplete: "off" });
-  const fill = reporting(async () => commit(await drawingOf(input.value, grid.name)));
+  const fill = reporting(() => resize(number, input.value, grid.name));
   const onsubmit = (event) => {
     event.preventDefault();
     fill();
@@ -178,43 +182,11 @@ function sizeForm(design, number, commit) {
   return html("form", { class: "joined", onsubmit }, input, submit);
 }
 
-function drawingOf(text, grid) {
-  return call("drawing", { text, grid });
-}
-
-/** A drawing is either divided by letters or one of several. So its sub-frames move apart first. */
-function addFrame(design) {
-  const parts = (drawing) => {
-    const own = lettersOf(drawing);
-    return own.length > 1 ? own.map((letter) => subFrameOf(drawing, letter)) : [drawing];
-  };
-  design.frames = [...design.frames.flatMap(parts), emptyDrawing()];
-  for (const { cells } of design.frames) {
-    for (const name in cells) cells[name] = cells[name] === OPTIONAL ? OPTIONAL : FIRST;
-  }
-  tool = "cells";
-}
-
-function subFrameOf(drawing, letter) {
-  const part = { ...structuredClone(drawing), margin: null };
-  const others = Object.keys(part.cells).filter((name) => markOf(part.cells[name]) !== letter);
-  for (const name of others) erase(part, name);
-  return part;
-}
-
-/** Only a flat grid's cells and pieces carry over, and only to the solid one that is made of it. */
-async function changeGrid(name) {
-  const [from, to] = [grids[store.design().grid], grids[name]];
-  const hasSameCells = store.same(from.outlines["0,0,0"], to.outlines["0,0,0"]);
-  const carriesOver = hasSameCells && !isSolid(from);
-  const frame = await drawingOf(FIRST_SIZE[isSolid(to) ? "solid" : "flat"], name);
-  chosen.cells = FIRST;
-  store.change((design) => {
-    design.grid = name;
-    if (!carriesOver) {
-      Object.assign(design, { frames: [frame], pieces: [] });
-      for (const key of KEYS_OF_A_GRID) delete design.keys[key];
-    }
-    design.keys.grid = name;
+async function resize(number, text, grid) {
+  const drawing = await call("drawing", { text, grid });
+  changeAndTell((design, tell) => {
+    const lost = markingsOf(design.frames[number]);
+    if (lost.length) tell(`Dropped with the old cells: the frame's ${inWords(lost)}.`);
+    redrawFrame(design, number, drawing, tell);
   });
 }

@@ -1,15 +1,17 @@
 // The editor's page. ../design.py describes the *design*, which every part here works on.
 //
-//   store.js      the design, its undo, and keeping it over a reload
+//   store.js      the design and its undo      keeping.js   those over a reload, for each tab
+//   upgrading.js  what an earlier release kept
 //   server.js     calls to the server          files.js     the buttons that open and save
 //   lattice.js    where a grid's cells lie     board.js     a drawing to paint on
 //   pictures.js   pieces and packings          controls.js  buttons and fields
 //   frame.js, start.js, pieces.js, sets.js, rules.js        the panels that change the design
+//   subframes.js, regridding.js                             changes that other keys must follow
 //   results.js    the search, and its figures  packings.js  the packing on show
 
 import { byId } from "../../pictures/web/elements.js";
 import { notify, reporting } from "./controls.js";
-import { setUpFiles } from "./files.js";
+import { setUpFiles, tellOfKeptWork } from "./files.js";
 import { showFrame } from "./frame.js";
 import { learnGrids } from "./lattice.js";
 import { showPieces } from "./pieces.js";
@@ -54,8 +56,8 @@ async function start() {
   store.watch(showPanels);
   setUpUndo();
   setUpFiles(opened);
-  const restored = store.begin(opened);
-  if (restored && opened.hasFile) notify("Your unsaved changes are back. Revert discards them.");
+  const isRestored = await store.begin(opened);
+  await tellOfKeptWork(isRestored && opened.hasFile);
   if (opened.fault) notify(`The file can no longer be read: ${opened.fault}.`);
 }
 

@@ -2,8 +2,18 @@
 
 import { byId, html } from "../../pictures/web/elements.js";
 import { board, emptyDrawing, erase } from "./board.js";
-import { asList, button, checkbox, field, rangeField, refill, row, select } from "./controls.js";
-import { subFrameNames } from "./frame.js";
+import {
+  button,
+  changeAndTell,
+  checkbox,
+  field,
+  inWords,
+  rangeField,
+  refill,
+  reporting,
+  row,
+  select,
+} from "./controls.js";
 import { byMark, grids } from "./lattice.js";
 import {
   colourLetters,
@@ -13,11 +23,11 @@ import {
   pieceIcon,
   region,
 } from "./pictures.js";
-import { setShapes } from "./sets.js";
+import { familyOf, ofAnotherSort, setShapes, sortOf } from "./sets.js";
 import * as store from "./store.js";
+import { allowedNames, subFrameNames } from "./subframes.js";
 
 const SORTS = { "": "free", "one-sided ": "one-sided", "fixed ": "fixed" };
-const SORT = /^(one-sided|fixed) /;
 const MOVES = {
   "": "as in the rules",
   flips: "turn and mirror",
@@ -84,7 +94,10 @@ function card(design, number) {
   const { keys, drawing } = design.pieces[number];
   const remove = () => {
     drawn = null;
-    store.change((next) => next.pieces.splice(number, 1));
+    store.change((next) => {
+      next.pieces.splice(number, 1);
+      if (keys.name && !isNameTaken(next, keys.name)) renameInGroups(next, keys.name, null);
+    });
   };
   const look = { class: "remove", "aria-label": "Remove", title: "Remove" };
   const shared = [
@@ -104,21 +117,37 @@ function card(design, number) {
 }
 
 function setHeading(keys, number) {
-  const family = keys.set.replace(SORT, "");
-  const heading = html("h3", {}, family);
-  if (/one.?sided|fixed/i.test(family)) return heading; // spelt in another way
-  // Each sort has names of its own for its pieces.
-  const setSort = (sort) =>
-    store.change((design) => {
-      const { only: _only, without: _without, ...others } = design.pieces[number].keys;
-      design.pieces[number].keys = { ...others, set: sort + family };
-    });
+  const setSort = reporting((sort) => changeSort(number, sort).finally(showPieces));
   const label = html("span", { class: "unseen" }, "Sort");
   return [
-    heading,
-    select(`sort-${number}`, label, SORTS, keys.set.match(SORT)?.[0] ?? "", setSort),
+    html("h3", {}, familyOf(keys.set)),
+    select(`sort-${number}`, label, SORTS, sortOf(keys.set), setSort),
   ];
 }
+
+async function changeSort(number, sort) {
+  const old = store.design().pieces[number].keys;
+  const { keys, merged } = await ofAnotherSort(old, sort);
+  changeAndTell((design, tell) => {
+    if (!store.same(design.pieces[number]?.keys, old)) return; // changed while the server answered
+    design.pieces[number].keys = keys;
+    if (merged.length) tell(`Dropped: the choice among the forms of ${inWords(merged)}.`);
+  });
+}
+
+/** Give a piece's place in `groups` to another name, or to none. */
+function renameInGroups({ keys }, name, newName) {
+  if (!Array.isArray(keys.groups)) return;
+  const renamed = (each) => (`${each}` === name ? newName : each);
+  const groups = keys.groups.map((group) => {
+    if (Array.isArray(group)) return group.map(renamed).filter((each) => each !== null);
+    const members = Object.entries(group).map(([each, most]) => [renamed(each), most]);
+    return Object.fromEntries(members.filter(([each]) => each !== null));
+  });
+  keys.groups = groups.filter((group) => Object.keys(group).length);
+}
+
+const isNameTaken = ({ pieces }, name) => pieces.some(({ keys }) => keys.name === name);
 
 function drawnPiece(design, number, shared) {
   const { keys, drawing } = design.pieces[number];
@@ -129,7 +158,17 @@ function drawnPiece(design, number, shared) {
     showPieces();
   };
   const opener = { class: "icon", "aria-expanded": isOpen, "aria-label": "Edit the shape" };
-  const rename = (name, id) => setter(number, "name")(name || undefined, id);
+  let nameInGroups = keys.name; // it lags while the typed name is empty, or another piece's
+  const rename = (name, id) =>
+    store.change((next) => {
+      const own = next.pieces[number].keys;
+      delete own.name;
+      if (name && !isNameTaken(next, name) && !isNameTaken(next, nameInGroups)) {
+        renameInGroups(next, nameInGroups, name);
+        nameInGroups = name;
+      }
+      if (name) next.pieces[number].keys = { name, ...own };
+    }, id);
   const head = row(
     button(`shape-${number}`, pieceIcon(grid, drawing.cells, ""), openOrClose, opener),
     field(`name-${number}`, "Name", keys.name ?? "", rename, { class: "short" }),
@@ -169,7 +208,7 @@ function frameChoice(design, number) {
   const names = subFrameNames(design);
   const given = design.pieces[number].keys.in;
   if (names.length < 2 && given === undefined) return [];
-  const allowed = asList(given ?? names).map((each) => `${names[each] ?? each}`);
+  const allowed = given === undefined ? names : allowedNames(design.pieces[number], names);
   const boxes = [...new Set([...names, ...allowed])].map((name) =>
     checkbox(`in-${number}-${name}`, name, allowed.includes(name), (on) => {
       const next = on ? [...allowed, name] : allowed.filter((other) => other !== name);

@@ -138,9 +138,9 @@ function showWords(heading, text = "") {
   byId("glance").textContent = text ? `${heading}: ${text}` : heading;
 }
 
-/** packer's messages name the options of its commands. */
+/** packer's messages name the options of its commands, or the keywords of its functions. */
 function inPageWords(clause) {
   return sentence(clause)
-    .replace(/--gaps lets cells stay empty/, "the rules can let cells stay empty")
-    .replace(/--subset/, "“Pieces may be left over”");
+    .replace(/(--gaps|gaps=True) lets cells stay empty/, "the rules can let cells stay empty")
+    .replace(/--subset|subset=True/, "“Pieces may be left over”");
 }

@@ -4,6 +4,7 @@ import { byId, html } from "../../pictures/web/elements.js";
 import {
   asList,
   button,
+  changeAndTell,
   checkbox,
   field,
   hint,
@@ -15,6 +16,7 @@ import {
 import { grids, isSolid } from "./lattice.js";
 import { canStart } from "./start.js";
 import * as store from "./store.js";
+import { isChequered, unpaintedOverlays } from "./subframes.js";
 
 const RULES = {
   "no-crossroads": "Four pieces meet at no point",
@@ -79,22 +81,34 @@ function ruleBoxes(design) {
 
 function otherKeys(design) {
   const isPainted = (key) => key === "start" && canStart(design);
-  const others = Object.keys(design.keys).filter(
-    (key) => !SHOWN_KEYS.includes(key) && !isPainted(key) && !store.same(design.keys[key], {}),
-  );
-  if (!others.length) return [];
-  const line = (key) => {
-    const remove = () =>
-      store.change((next) => {
-        delete next.keys[key];
-        if (key === "colours") for (const frame of next.frames) frame.colours = {};
-      });
+  const isOther = (key) =>
+    !SHOWN_KEYS.includes(key) && !isPainted(key) && !store.same(design.keys[key], {});
+  const others = Object.keys(design.keys).filter(isOther);
+  const texts = new Map(others.map((key) => [key, `${key} = ${JSON.stringify(design.keys[key])}`]));
+  // Painted colours change with the frame, whatever their key said at first.
+  if (!unpaintedOverlays(design).includes("colours")) texts.delete("colours");
+  if (design.frames.some((frame) => Object.keys(frame.colours).length)) {
+    texts.set("colours", "colours, as on the frame");
+  }
+  if (!texts.size) return [];
+  const line = ([key, text]) => {
+    const remove = () => changeAndTell((next, tell) => removeKey(next, key, tell));
     const look = { class: "remove", "aria-label": `Remove ${key}`, title: "Remove" };
-    const text = html("code", {}, `${key} = ${JSON.stringify(design.keys[key])}`);
-    return html("div", { class: "row other" }, text, button(`remove-${key}`, "×", remove, look));
+    const parts = [html("code", {}, text), button(`remove-${key}`, "×", remove, look)];
+    return html("div", { class: "row other" }, parts);
   };
   return [
     hint("The file also has these keys. They count, and a save keeps them."),
-    others.map(line),
+    [...texts].map(line),
   ];
+}
+
+function removeKey(design, key, tell) {
+  if (key === "colours") for (const frame of design.frames) frame.colours = {};
+  for (const overlay of key === "scale" ? unpaintedOverlays(design) : []) {
+    if (asList(design.keys[overlay]).every(isChequered)) continue;
+    tell(`Dropped: ${overlay}, which lay over the enlarged frame.`);
+    delete design.keys[overlay];
+  }
+  delete design.keys[key];
 }

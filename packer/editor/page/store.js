@@ -1,12 +1,15 @@
 // The design, its undo, and keeping both over a reload. A design is never changed in place.
 
+import { beginKeeping, forget, keep, leftRecords, setAside } from "./keeping.js";
+import { upgraded } from "./upgrading.js";
+
 const MOST_STEPS = 200;
 const MOST_STEPS_KEPT = 20; // over a reload, in each direction
 
 const watchers = [];
-let storageKey;
 let typedField = null; // whose keystrokes make one step together
 let isKept = true; // the browser holds the latest design
+let about; // what the server said when the page began
 // `saved` is the design as its file has it, and `version` names that file's content.
 let state = { design: null, past: [], future: [], saved: null, version: null };
 
@@ -14,8 +17,8 @@ export const design = () => state.design;
 export const version = () => state.version;
 export const canUndo = () => state.past.length > 0;
 export const canRedo = () => state.future.length > 0;
-export const isUnsaved = () => !same(state.design, state.saved);
-export const isInDanger = () => !isKept && isUnsaved();
+export const isUnsaved = () => hasUnsavedWork(state);
+export const isInDanger = () => !(isKept && about.isPortLasting) && isUnsaved();
 
 export function same(one, other) {
   return JSON.stringify(one) === JSON.stringify(other);
@@ -25,16 +28,44 @@ export function watch(watcher) {
   watchers.push(watcher);
 }
 
+function hasUnsavedWork(some) {
+  return !same(some.design, some.saved);
+}
+
 /** Start from what the server has opened. Returns whether unsaved work has taken its place. */
-export function begin(opened) {
-  storageKey = `packer edit ${opened.identity}`;
-  const kept = recalled();
-  const isRestored = kept !== null && !same(kept.design, kept.saved);
+export async function begin(opened) {
+  about = opened;
+  const own = await beginKeeping(opened.identity);
   // Unsaved work keeps the version that it began from, so that a save notices a newer file.
-  if (isRestored || kept?.version === opened.version) state = kept;
-  else state = { ...state, design: opened.design, saved: opened.design, version: opened.version };
-  tellWatchers();
-  return isRestored;
+  const goesOn = own && (hasUnsavedWork(own.state) || own.state.version === opened.version);
+  const [latest] = await otherWork();
+  const record = goesOn ? own : latest;
+  state = { ...state, design: opened.design, saved: opened.design, version: opened.version };
+  if (record) adopt(record);
+  else changed(null);
+  return isUnsaved();
+}
+
+/** The records of the unsaved work that closed tabs have left. Their other records are deleted. */
+export async function otherWork() {
+  const records = await leftRecords();
+  const isNeeded = (record) =>
+    hasUnsavedWork(record.state) && !same(record.state.design, state.design);
+  for (const record of records) if (!isNeeded(record)) forget(record);
+  return records.filter(isNeeded);
+}
+
+/** Go on with another tab's work. This tab's own stays kept. */
+export function switchTo(record) {
+  if (isUnsaved() && !isKept) throw new Error("the browser cannot keep your changes; save them");
+  if (isUnsaved()) setAside();
+  adopt(record);
+}
+
+function adopt(record) {
+  state = upgraded(record, about.name);
+  forget(record); // first, since the browser may have room for it only once
+  changed(null);
 }
 
 /** Make one step: `edit` changes a copy of the design. `field` is the id of one being typed in. */
@@ -80,7 +111,7 @@ function step(from, to) {
 
 function changed(field) {
   typedField = field;
-  keep();
+  keepState();
   tellWatchers();
 }
 
@@ -88,31 +119,8 @@ function tellWatchers() {
   for (const watcher of watchers) watcher({ typing: typedField !== null });
 }
 
-// The session's storage gives each tab its own work. The local one outlasts the tab.
-const STORAGES = ["sessionStorage", "localStorage"];
-
-function keep() {
+function keepState() {
   const latest = (steps) => steps.slice(-MOST_STEPS_KEPT);
   const withUndo = { ...state, past: latest(state.past), future: latest(state.future) };
-  const bare = { ...state, past: [], future: [] };
-  isKept = STORAGES.map((name) => stored(name, withUndo) || stored(name, bare)).every(Boolean);
-}
-
-/** A storage may be full, or forbidden. */
-function stored(name, value) {
-  try {
-    window[name].setItem(storageKey, JSON.stringify(value));
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function recalled() {
-  try {
-    const texts = STORAGES.map((name) => window[name].getItem(storageKey));
-    return JSON.parse(texts.find(Boolean) ?? null);
-  } catch {
-    return null;
-  }
+  isKept = keep(withUndo) || keep({ ...state, past: [], future: [] });
 }
