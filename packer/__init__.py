@@ -3,6 +3,10 @@
 import importlib
 from typing import TYPE_CHECKING
 
+from packer.installation import guard_imports
+
+guard_imports()
+
 if TYPE_CHECKING:
     from packer.cover.problem import Choice, ExactCover
     from packer.editor.launch import edit

@@ -8,6 +8,7 @@ from concurrent.futures import Future
 from pathlib import Path
 
 import pytest
+from test_installation import copy_of_package
 from test_runs import SAVING_OFTEN, found_so_far, stored, wait_for
 
 import packer
@@ -47,14 +48,14 @@ def cluster(spawn):
     address = f"tcp://127.0.0.1:{port}"
     paths = [str(Path(__file__).parent), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
 
-    def dask(*arguments):
+    def dask(*arguments, first_paths=()):
         log = sys.stderr.fileno()
-        env = {"PYTHONPATH": os.pathsep.join(paths)}  # for MemoryProbe
+        env = {"PYTHONPATH": os.pathsep.join([*first_paths, *paths])}  # for MemoryProbe
         return spawn(*arguments, *LOOPBACK, program=["-m", "dask"], env=env, stdout=log, stderr=log)
 
-    def start_worker():
+    def start_worker(*first_paths):
         limits = ["--nthreads", 1, "--memory-limit", WORKER_MEMORY]
-        return dask("worker", address, "--no-nanny", *limits)
+        return dask("worker", address, "--no-nanny", *limits, first_paths=first_paths)
 
     dask("scheduler", "--port", port)
     return address, start_worker
@@ -91,6 +92,27 @@ def test_a_cluster_that_loses_workers_and_its_coordinator(cluster, spawn, cli):
     out, err = coordinator.communicate()
     assert "resuming" in err
     assert (json.loads(out)["raw"], json.loads(out)["distinct"]) == (460464, 19186)
+
+
+@pytest.mark.parametrize("release", ["a changed one", "one that checks nothing"])
+def test_a_worker_with_another_release_is_named(cluster, cli, tmp_path, release):
+    address, start_worker = cluster
+    other = copy_of_package(tmp_path / "other")
+    with open(other / "limits.py", "a", encoding="utf-8") as source:
+        source.write("PLANTED = 1\n")
+    if release == "one that checks nothing":
+        (other / "installation.py").unlink()
+        (other / "__init__.py").write_bytes(b"")
+    start_worker(str(other.parent))
+    done = cli("count", "pentominoes-5x12", "--solver", "dlx", "--scheduler", address)
+    assert (done.status, done.out) == (4, "")
+    assert "does not run this release" in done.err
+
+
+def test_a_worker_takes_no_unit_from_another_release():
+    """A worker that has only just joined may get work before its client has asked it."""
+    with pytest.raises(OSError, match="does not run this release"):
+        workers._advance("another release", MemoryProbe(1), [], None)
 
 
 class DyingCluster(workers.Cluster):

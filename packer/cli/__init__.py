@@ -10,7 +10,8 @@ import threading
 import traceback
 from typing import NoReturn
 
-from packer.cli.statuses import BUG, INTERRUPTED
+from packer.cli.statuses import BUG, INTERRUPTED, SYSTEM
+from packer.installation import MixedReleases
 from packer.tuning.runs import GRACE_SECONDS, OBJECTS_PER_COLLECTION, SIGNAL_POLL_SECONDS
 
 _SHOW_CURSOR = "\x1b[?25h"
@@ -31,6 +32,9 @@ class _CommandThread(threading.Thread):
             from packer.cli.commands import run
 
             self.status = run(None, self.stop)
+        except MixedReleases as error:  # It came before `run` could report it.
+            print(f"Error: {error}.", file=sys.stderr)
+            self.status = SYSTEM
         except Exception:
             traceback.print_exc()
             self.status = BUG

@@ -237,8 +237,8 @@ def _scores(counts: Int64s, options_of_item: Int64s) -> Int32s:
 class SparseSearch(TreeSearch):
     """Algorithm X on the options `order` of a matrix, each of which must fit by itself."""
 
-    traverse = staticmethod(kernel(tree.traverse, __file__))
-    probe = staticmethod(kernel(tree.probe, __file__))
+    traverse = staticmethod(kernel(tree.traverse))
+    probe = staticmethod(kernel(tree.probe))
 
     def __init__(self, matrix: Matrix, order: Int64s) -> None:
         if not np.array_equal(order, np.arange(len(matrix))):

@@ -79,8 +79,8 @@ def _retreat(state: Walk, level: int) -> None:
 class WalkSearch(TreeSearch):
     """The packings of a graph that is not empty, within the bounds of its tiling's counters."""
 
-    traverse = staticmethod(kernel(tree.traverse, __file__))
-    probe = staticmethod(kernel(tree.probe, __file__))
+    traverse = staticmethod(kernel(tree.traverse))
+    probe = staticmethod(kernel(tree.probe))
 
     def __init__(self, graph: Graph, counters: Counters, batch: int = 0) -> None:
         tiling = graph.tiling

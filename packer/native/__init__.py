@@ -8,6 +8,9 @@ packs.py     several wides in vector registers
 vectors.py   loops over lists of wides: filtering them, and counting their bits
 
 target.py    the processor that kernels are compiled for, and loading their machine code
+settings.py  Numba's version and settings, and the choice of the compiler
+callees.py   the functions that kernels may call
+recipes.py   all that a form is made from, which names it
 cache.py     machine code on disk
-compiler/    from Python to machine code. It alone imports Numba, and only if the cache lacks a form
+compiler/    from Python to machine code. It alone uses Numba
 """

@@ -5,7 +5,8 @@ arguments are arrays, numbers, and tuples or named tuples of those. It returns N
 tuple of numbers.
 
 A kernel has one *form* for each combination of argument types. A form is compiled when it is first
-called, and is kept on disk. To load it takes a millisecond, and does not import Numba.
+called, and is kept on disk. With the fast compiler (see compiler/), to load it takes a millisecond,
+and does not import Numba.
 """
 
 import contextlib
@@ -15,26 +16,25 @@ import pickle
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from pathlib import Path
-from typing import Any, ParamSpec, TypeAlias, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
 from packer.errors import notes
 from packer.files.locks import locked
-from packer.native import cache, target
+from packer.native import cache, settings, target
+from packer.native.callees import BODIES_OF_STEPS, INLINE_FUNCTIONS, AnyFunction
+from packer.native.recipes import Recipe, recipe_of
 from packer.runs.pauses import paused
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., object])
-AnyFunction: TypeAlias = Callable[..., object]
-
-# What kernels may call. An inline function is its own body, whatever its arguments. A step has a
-# body for each class of its first argument.
-INLINE_FUNCTIONS: set[AnyFunction] = set()
-BODIES_OF_STEPS: dict[AnyFunction, dict[type, AnyFunction]] = {}
 
 _ONE_THREAD_COMPILES = threading.Lock()
+
+# Each ingredient as this process first gave it to the compiler, which remembers what it has seen.
+_first_compiled: Recipe = {}
 
 
 class KernelOnly(TypeError):
@@ -60,14 +60,8 @@ def implements(step: AnyFunction, state: type) -> Callable[[Function], Function]
     return register
 
 
-def kernel(
-    function: Callable[Arguments, Result], source: str | None = None
-) -> Callable[Arguments, Result]:
-    """Make a kernel of a function. It takes its arguments by position.
-
-    It is compiled again whenever the file `source`, or a file that this imports, has changed. That
-    is the function's own file, unless it calls steps that another file `implements`.
-    """
+def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Make a kernel of a function. It takes its arguments by position."""
     forms: dict[Hashable, target.Entry] = {}
 
     @functools.wraps(function)
@@ -75,8 +69,7 @@ def kernel(
         types = _types_of(arguments)
         entry = forms.get(types)
         if entry is None:
-            code = _machine_code(function, arguments, source or function.__code__.co_filename)
-            entry = forms[types] = target.load(code)
+            entry = forms[types] = _form(function, arguments)
         result = entry(arguments)
         if type(result) is bytes:
             error, details, _ = pickle.loads(result)
@@ -99,43 +92,29 @@ def _types_of(values: tuple[object, ...]) -> Hashable:
     return tuple(types)
 
 
-def _described(value: object) -> str:
-    """A value's type in words that are the same in every process. All signed numbers are alike."""
-    if isinstance(value, np.ndarray):
-        return f"{value.dtype.str} {value.ndim} {value.flags.c_contiguous}"
-    if isinstance(value, tuple):
-        names = getattr(value, "_fields", "")
-        return f"{type(value)}{names}({', '.join(map(_described, value))})"
-    return number_type(value).str
-
-
-def number_type(value: object) -> np.dtype[Any]:
-    """The type that a number has inside a kernel."""
-    if isinstance(value, bool | np.bool_):
-        return np.dtype(np.bool_)
-    if isinstance(value, int | np.signedinteger):
-        return np.dtype(np.int64)
-    if isinstance(value, float | np.floating):
-        return np.dtype(np.float64)
-    if isinstance(value, np.unsignedinteger):
-        return value.dtype
-    raise TypeError(f"a kernel takes arrays, numbers and tuples, not {type(value).__name__}")
-
-
-def _machine_code(function: AnyFunction, arguments: tuple[object, ...], source: str) -> bytes:
+def _form(function: AnyFunction, arguments: tuple[object, ...]) -> target.Entry:
     """The form for these arguments, from the cache or else from the compiler."""
-    file = cache.file_for(source, function.__name__, _described(arguments), target.SETTINGS)
+    target.require_executable_memory()
+    recipe = recipe_of(function, arguments)
+    file = cache.file_for(function.__name__, recipe)
     code = cache.read(file)
-    if code is not None:
-        return code
-    with paused(), _ONE_THREAD_COMPILES, _turn_to_compile(file):
-        code = cache.read(file)
-        if code is None:
-            from packer.native.compiler.machine_code import machine_code
+    if code is not None and settings.COMPILER == "fast":
+        return target.load(code)
 
-            code = machine_code(function, arguments)
+    turn = _turn_to_compile(file) if code is None else contextlib.nullcontext()
+    with paused(), _ONE_THREAD_COMPILES, turn:
+        settings.require_same_numba()
+        from packer.native.compiler.forms import form_of
+
+        stored = cache.read(file)
+        for ingredient, description in recipe.items():
+            _first_compiled.setdefault(ingredient, description)
+        entry, code = form_of(function, arguments, stored)
+        # If a program has changed a constant or a setting, the code may hold either value.
+        is_as_named = recipe_of(function, arguments) == recipe
+        if stored is None and is_as_named and recipe.items() <= _first_compiled.items():
             cache.write(file, code)
-    return code
+    return entry
 
 
 @contextlib.contextmanager
@@ -146,6 +125,8 @@ def _turn_to_compile(file: Path) -> Iterator[None]:
     """
     with contextlib.suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
+    if not settings.NUMBA_IS_TESTED:
+        notes.info(f"packer compiles and starts sooner with Numba {settings.TESTED_VERSION}")
     with contextlib.ExitStack() as held:
         if os.access(file.parent, os.W_OK):
             notes.info("compiling for this processor; it is kept for later runs")

@@ -8,19 +8,25 @@ from typing import TypeAlias
 
 from llvmlite import binding as llvm
 
+from packer.native.settings import numba_settings
+
 # It takes the tuple of a kernel's arguments (see compiler/entry.py).
 Entry: TypeAlias = Callable[[tuple[object, ...]], object]
 ENTRY_NAME = "entry"
 
+_NUMBA_SETTINGS = numba_settings()
+
 
 def _processor() -> tuple[str, str]:
-    """Its name, and its features, such as "+avx2,-avx512f". Numba's variables can override them."""
-    name = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
+    """Its name, and its features, such as "+avx2,-avx512f". Numba's settings can override them."""
+    name = _NUMBA_SETTINGS.get("CPU_NAME") or llvm.get_host_cpu_name()
     try:
         features = "" if name == "generic" else llvm.get_host_cpu_features().flatten()
     except RuntimeError:  # LLVM cannot tell on this system.
         features = ""
-    return name, os.environ.get("NUMBA_CPU_FEATURES", features)
+    if _NUMBA_SETTINGS.get("ENABLE_AVX") in ("0", "False"):
+        features = features.replace("+avx", "-avx")
+    return name, _NUMBA_SETTINGS.get("CPU_FEATURES", features)
 
 
 _NAME, _FEATURES = _processor()
@@ -40,9 +46,9 @@ VECTORS = os.environ.get("PACKER_VECTORS") or _best_vectors()
 CHECKS = os.environ.get("PACKER_CHECKS") == "1"
 
 # LLVM's level of optimisation.
-SPEED_LEVEL = {"0": 0, "1": 1, "2": 2}.get(os.environ.get("NUMBA_OPT", ""), 3)
+SPEED_LEVEL = {"0": 0, "1": 1, "2": 2}.get(_NUMBA_SETTINGS.get("OPT", ""), 3)
 
-# Whatever changes the machine code, besides the source and the versions of the libraries.
+# All of the above that changes the machine code.
 SETTINGS = f"{llvm.get_process_triple()} {_NAME} {_FEATURES} {VECTORS} {CHECKS} {SPEED_LEVEL}"
 
 _engines: list[llvm.ExecutionEngine] = []  # Each owns the memory of one form's machine code.
@@ -64,6 +70,18 @@ def target_machine() -> llvm.TargetMachine:
     return target.create_target_machine(
         _NAME, _FEATURES, SPEED_LEVEL, relocation, codemodel="jitdefault", jit=True
     )
+
+
+def require_executable_memory() -> None:
+    """Where it is forbidden, LLVM loads code without complaint, and the first call crashes."""
+    try:
+        llvm.check_jit_execution()
+    except OSError:
+        raise PermissionError(
+            "this system forbids a process to run machine code that it has made or loaded itself, "
+            "which every search needs; allow that in systemd's MemoryDenyWriteExecute, in "
+            "SELinux's execmem, or wherever PR_SET_MDWE is set"
+        ) from None
 
 
 def load(machine_code: bytes) -> Entry:

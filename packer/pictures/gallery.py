@@ -5,16 +5,18 @@ import functools
 import graphlib
 import html
 import json
+import os
 import re
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
 from packer.errors import printable
+from packer.installation import text_of
 from packer.model.arrangement import Arrangement
 from packer.pictures.web_data import describe
 
-_WEB = Path(__file__).with_name("web").resolve()
+_WEB = Path(__file__).with_name("web")
 _STYLES = ("packing.css", "gallery/page.css")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
@@ -45,8 +47,8 @@ def _packed(content: bytes) -> str:
 @functools.cache
 def _sources() -> tuple[str, str, str]:
     """The page's template, its style and its script."""
-    template = (_WEB / "gallery/page.html").read_text("utf-8")
-    style = "\n".join((_WEB / name).read_text("utf-8") for name in _STYLES)
+    template = text_of(_WEB / "gallery/page.html")
+    style = "\n".join(text_of(_WEB / name) for name in _STYLES)
     return template, style, _joined(_WEB / "gallery/main.js")
 
 
@@ -61,10 +63,9 @@ def _joined(main: Path) -> str:
     while waiting:
         path = waiting.pop()
         if path not in texts:
-            texts[path] = path.read_text("utf-8")
-            imports[path] = [
-                (path.parent / name).resolve() for name in _IMPORT.findall(texts[path])
-            ]
+            texts[path] = text_of(path)
+            names = _IMPORT.findall(texts[path])
+            imports[path] = [Path(os.path.normpath(path.parent / name)) for name in names]
             waiting += imports[path]
     in_order = graphlib.TopologicalSorter(imports).static_order()
     return "\n".join(_EXPORT.sub("", _IMPORT.sub("", texts[path])) for path in in_order)

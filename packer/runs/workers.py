@@ -6,10 +6,11 @@ import pickle
 import threading
 import time
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from packer.errors import InputError, notes
+from packer.installation import MixedReleases, hash_of_sources
 from packer.runs.machine import usable_memory
 from packer.runs.units import Control, MemoryBound, Search, Step, Unit
 from packer.tuning.runs import (
@@ -23,6 +24,7 @@ from packer.tuning.runs import (
 )
 
 _FITTING = threading.Lock()  # the threads of a cluster's worker share each search
+_SAME_RELEASE = "install the same release of packer on every machine, and start the workers again"
 
 
 class Threads:
@@ -76,6 +78,7 @@ class Cluster:
                 '--scheduler needs dask.distributed: install this project\'s extra, ".[cluster]"'
             )
             raise InputError(cause) from None
+        self._release = hash_of_sources()  # Two releases may have one version number.
         try:
             self.client = distributed.Client(address, set_as_default=False, timeout=CONNECT_SECONDS)
         except (OSError, ValueError, TypeError) as error:
@@ -84,6 +87,7 @@ class Cluster:
         self._default_memory = default_memory
         self._searches: Sequence[Search] = ()
         self._sent: dict[int, distributed.Future] = {}
+        self._workers_checked: set[str] = set()  # by their addresses
         self._threads: int | None = None  # of all workers together, once we have asked
         self._asked_at = -math.inf
 
@@ -100,20 +104,37 @@ class Cluster:
     def _count_threads(self) -> None:
         if self.client.status != "running":
             raise ConnectionError("the connection to the scheduler was lost")
-        threads = sum(self.client.nthreads().values())
+        threads_of_workers = self.client.nthreads()
+        self._check_releases(threads_of_workers)
+        threads = sum(threads_of_workers.values())
         if threads == 0 and self._threads != 0:
             notes.info("the cluster has no workers; waiting for some")
         self._threads = threads
         self._asked_at = time.monotonic()
+
+    def _check_releases(self, workers: Collection[str]) -> None:
+        """Name a worker that has another release, even one that is too old to notice it itself."""
+        newcomers = [worker for worker in workers if worker not in self._workers_checked]
+        if not newcomers:
+            return
+        answers = self.client.run(hash_of_sources, workers=newcomers, on_error="return")
+        for worker, answer in answers.items():
+            if answer == self._release:
+                self._workers_checked.add(worker)
+            elif not _is_lost_connection(answer):
+                cause = f"the worker {worker} does not run this release"
+                raise MixedReleases(f"{cause}; {_SAME_RELEASE}")
 
     def submit(self, search: int, unit: Unit, control: Control) -> Future[Step]:
         if search not in self._sent:
             pickled = pickle.dumps(self._searches[search])
             # dask warns of any large argument, but this one is meant.
             with warnings.catch_warnings(action="ignore"):
-                self._sent[search] = self.client.submit(pickle.loads, pickled, pure=False)
+                self._sent[search] = self.client.submit(
+                    _unpickled, self._release, pickled, pure=False
+                )
         memory_share = self._memory_share(self._searches[search])
-        return self.pool.submit(_advance, self._sent[search], unit, memory_share)
+        return self.pool.submit(_advance, self._release, self._sent[search], unit, memory_share)
 
     def _memory_share(self, search: Search) -> float | None:
         """The search's share of a machine's budget, if each worker is to use its own budget."""
@@ -126,6 +147,7 @@ class Cluster:
         import distributed
 
         if not isinstance(error, distributed.KilledWorker):
+            self._count_threads()  # The error may come from a newcomer with another release.
             return False
         self._sent.clear()
         return True
@@ -134,8 +156,25 @@ class Cluster:
         self.client.close(timeout=DISCONNECT_SECONDS)
 
 
-def _advance(search: Search, unit: Unit, memory_share: float | None) -> Step:
-    """This runs on a worker of the cluster."""
+def _is_lost_connection(answer: object) -> bool:
+    return isinstance(answer, OSError) and not isinstance(answer, MixedReleases)
+
+
+# The functions below run on a worker of the cluster, and `release` is that of its client.
+
+
+def _require_release(release: str) -> None:
+    if hash_of_sources() != release:
+        raise MixedReleases(f"a worker does not run this release; {_SAME_RELEASE}")
+
+
+def _unpickled(release: str, pickled: bytes) -> Search:
+    _require_release(release)
+    return pickle.loads(pickled)
+
+
+def _advance(release: str, search: Search, unit: Unit, memory_share: float | None) -> Step:
+    _require_release(release)
     if memory_share is not None:
         assert isinstance(search, MemoryBound)
         _fit(search, memory_share)

@@ -152,5 +152,5 @@ def _prune(regions: Regions, masks: Planes, count: int, free: Wide, level: int) 
 class RegionSearch(MaskSearch):
     """Algorithm X on masks, pruned by `Regions`. Its kernels are cached with this file."""
 
-    traverse = staticmethod(kernel(tree.traverse, __file__))
-    probe = staticmethod(kernel(tree.probe, __file__))
+    traverse = staticmethod(kernel(tree.traverse))
+    probe = staticmethod(kernel(tree.probe))

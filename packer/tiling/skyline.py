@@ -269,8 +269,8 @@ def suits_skyline(rectangles: Rectangles) -> bool:
 class SkylineSearch(TreeSearch):
     """The packings of some rectangles, on a skyline that rises from their first row."""
 
-    traverse = staticmethod(kernel(tree.traverse, __file__))
-    probe = staticmethod(kernel(tree.probe, __file__))
+    traverse = staticmethod(kernel(tree.traverse))
+    probe = staticmethod(kernel(tree.probe))
 
     def __init__(self, rectangles: Rectangles) -> None:
         self.order = np.arange(len(rectangles.rows))

@@ -7,16 +7,13 @@ It checks no types, since compile.py has picked the form by them. Unlike Numba's
 nothing but Python's C interface, so it runs in a process that has not imported Numba.
 """
 
-from typing import Any, Literal
+from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.np.arrayobj import populate_array
-from numba.np.numpy_support import from_dtype
 
-from packer.native.compile import number_type
 from packer.native.compiler.primitives import I8, I32, I64
 from packer.native.target import ENTRY_NAME
 
@@ -27,16 +24,6 @@ _ARRAY_OBJECT = ir.LiteralStructType(
     [ir.ArrayType(I8, object.__basicsize__), _OBJECT, I32, I64.as_pointer(), I64.as_pointer()]
 )
 _DATA, _SHAPE, _STRIDES = 1, 3, 4
-
-
-def kind_of(value: object) -> types.Type:
-    """The kind that an argument has inside a kernel."""
-    if isinstance(value, np.ndarray):
-        layout: Literal["C", "A"] = "C" if value.flags.c_contiguous else "A"
-        return types.Array(from_dtype(value.dtype), value.ndim, layout)
-    if isinstance(value, tuple):
-        return types.BaseTuple.from_types([kind_of(each) for each in value], type(value))
-    return from_dtype(number_type(value))
 
 
 class _EntryWriter:

@@ -1,34 +1,32 @@
 """From a kernel's function to an object file, which needs nothing but Python and the C library."""
 
 from llvmlite import binding as llvm
-from numba.core.compiler_lock import global_compiler_lock
+from numba import types
 
 from packer.native import target
-from packer.native.compile import AnyFunction
-from packer.native.compiler import packs, pointers, vectors, wide  # noqa: F401 (they register)
-from packer.native.compiler.entry import entry_of, kind_of
+from packer.native.callees import AnyFunction
+from packer.native.compiler.entry import entry_of
 from packer.native.compiler.translation import new_library, translated
 
 _OF_NUMBAS_RUNTIME = ("numba", "NRT_", "_ZN5numba")
 
 
-def machine_code(function: AnyFunction, arguments: tuple[object, ...]) -> bytes:
-    """The form of a kernel for arguments of the same types as these."""
-    with global_compiler_lock:  # The user's program may be using Numba too.
-        kernel = translated(function, tuple(map(kind_of, arguments)))
-        library = new_library(function.__name__)
-        library.add_ir_module(entry_of(kernel))
-        library.add_linking_library(kernel.library)
-        library.finalize()
-        module: llvm.ModuleRef = library._final_module
-        machine = target.target_machine()
-        _optimise(module, machine)
-        for symbol in (*module.functions, *module.global_variables):
-            is_foreign = symbol.is_declaration or symbol.name.startswith("numba.dynamic")
-            assert not (is_foreign and symbol.name.startswith(_OF_NUMBAS_RUNTIME)), (
-                f"{function.__name__} needs {symbol.name}, which is lost with this process"
-            )
-        return machine.emit_object(module)
+def machine_code(function: AnyFunction, kinds: tuple[types.Type, ...]) -> bytes:
+    """The form of a kernel for arguments of these kinds."""
+    kernel = translated(function, kinds)
+    library = new_library(function.__name__)
+    library.add_ir_module(entry_of(kernel))
+    library.add_linking_library(kernel.library)
+    library.finalize()
+    module: llvm.ModuleRef = library._final_module
+    machine = target.target_machine()
+    _optimise(module, machine)
+    for symbol in (*module.functions, *module.global_variables):
+        is_foreign = symbol.is_declaration or symbol.name.startswith("numba.dynamic")
+        assert not (is_foreign and symbol.name.startswith(_OF_NUMBAS_RUNTIME)), (
+            f"{function.__name__} needs {symbol.name}, which is lost with this process"
+        )
+    return machine.emit_object(module)
 
 
 def _optimise(module: llvm.ModuleRef, machine: llvm.TargetMachine) -> None:

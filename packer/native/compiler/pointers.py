@@ -7,12 +7,14 @@ it was made from, and an access outside them raises IndexError:
     checked   | address | the array's first byte | the byte after its last |
 """
 
+from __future__ import annotations
+
 import operator
+from typing import TYPE_CHECKING
 
 from llvmlite import ir
 from numba import types
 from numba.core.errors import TypingError
-from numba.core.typing.templates import Signature
 
 from packer.native.compiler.primitives import (
     I8,
@@ -27,6 +29,9 @@ from packer.native.compiler.primitives import (
 )
 from packer.native.pointers import bare, exchange, int64s, int64s_at, observe, prefetch, publish
 from packer.native.target import CHECKS
+
+if TYPE_CHECKING:
+    from numba.core.typing.templates import Signature
 
 _ADDRESS = I8.as_pointer()
 POINTER_LAYOUT = ir.LiteralStructType([_ADDRESS, I64, I64]) if CHECKS else _ADDRESS

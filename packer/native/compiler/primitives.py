@@ -8,24 +8,27 @@ function, it is not translated, so it adds next to nothing to the time that comp
 In this folder a *kind* is a type of Numba's, and a *layout* is the type of LLVM's that holds it.
 """
 
+from __future__ import annotations
+
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.cpu import CPUContext
-from numba.core.datamodel import DataModelManager
-from numba.core.typing.templates import AbstractTemplate, Signature, infer_global
-from numba.extending import lower_builtin, models, register_model
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+if TYPE_CHECKING:  # These are private to Numba, and the public compiler needs this file too.
+    from numba.core.cpu import CPUContext
+    from numba.core.datamodel import DataModelManager
+    from numba.core.typing.templates import Signature
 
 I1 = ir.IntType(1)
 I8 = ir.IntType(8)
 I32 = ir.IntType(32)
 I64 = ir.IntType(64)
-
-ANY_OPERANDS = (types.VarArg(types.Any),)
 
 # It takes a Site and one value for each argument, and returns the value of the result.
 Emitter: TypeAlias = Callable[..., ir.Value]
@@ -78,11 +81,13 @@ def register(
     are the classes of those kinds.
     """
 
-    class Typing(AbstractTemplate):
-        key = function
+    def typer(*kinds: types.Type) -> Signature | None:
+        return signature_for(*kinds)
 
-        def generic(self, kinds: Sequence[types.Type], keywords: object) -> Signature | None:
-            return None if keywords else signature_for(*kinds)
+    # Numba would gather the arguments of `*kinds` in one tuple, so it is shown one name for each.
+    names = [f"operand{place}" for place in range(len(operands))]
+    parameters = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY) for name in names]
+    typer.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
 
     def lower(
         context: CPUContext,
@@ -93,8 +98,13 @@ def register(
         result = emit(Site(context, builder, signature.args, signature.return_type), *values)
         return context.get_dummy_value() if signature.return_type == types.none else result
 
-    infer_global(function, types.Function(Typing))
+    type_callable(function)(lambda context: typer)
     lower_builtin(function, *operands)(lower)
+
+
+def any_operands(function: Callable[..., object]) -> list[object]:
+    """The `operands` of a function whose arguments may be of any kinds."""
+    return [types.Any] * function.__code__.co_argcount
 
 
 def _signature(result: ResultKind, given: Sequence[types.Type]) -> Signature:
@@ -113,7 +123,8 @@ def emits(primitive: Callable[..., object], result: ResultKind) -> Callable[[Emi
     """Make a function the emitter of a primitive. Integer arguments reach it as 64 bits."""
 
     def decorate(emit: Emitter) -> Emitter:
-        register(primitive, ANY_OPERANDS, lambda *given: _signature(result, given), emit)
+        operands = any_operands(primitive)
+        register(primitive, operands, lambda *given: _signature(result, given), emit)
         return emit
 
     return decorate
@@ -128,7 +139,7 @@ def define_operator(
     """Give an operator to operands of these classes. Those that have a width must agree in it."""
 
     def signature_for(*given: types.Type) -> Signature | None:
-        if len(given) != len(operands) or not all(map(isinstance, given, operands)):
+        if not all(map(isinstance, given, operands)):
             return None
         widths = {kind.width for kind in given if hasattr(kind, "width")}
         return _signature(result, given) if len(widths) <= 1 else None

@@ -6,7 +6,7 @@ again in each caller. Here nothing is optimised until a kernel is whole (see mac
 
 import collections
 import functools
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from llvmlite import binding as llvm
@@ -20,8 +20,9 @@ from numba.core.lowering import Lower
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import Signature
 
-from packer.native.compile import BODIES_OF_STEPS, INLINE_FUNCTIONS, AnyFunction
-from packer.native.compiler.primitives import ANY_OPERANDS, Site, register
+from packer.native.callees import AnyFunction
+from packer.native.compiler.kinds import body_of, make_callees_known
+from packer.native.compiler.primitives import Site, any_operands, register
 from packer.native.target import CHECKS
 
 
@@ -140,7 +141,7 @@ def new_library(name: str) -> Any:
 @functools.cache
 def translated(function: AnyFunction, kinds: tuple[types.Type, ...]) -> Any:
     """Numba's CompileResult of a function for arguments of these kinds. It has no machine code."""
-    _make_known()
+    make_callees_known(_let_kernels_call)
     return compiler.compile_extra(
         _TYPER,
         cpu_target.target_context,
@@ -154,33 +155,15 @@ def translated(function: AnyFunction, kinds: tuple[types.Type, ...]) -> Any:
     )
 
 
-_known: set[AnyFunction] = set()
-
-
-def _make_known() -> None:
-    """Tell Numba of the inline functions and the steps that were imported since the last time."""
-    for function in (INLINE_FUNCTIONS | set(BODIES_OF_STEPS)) - _known:
-        _known.add(function)
-        _let_kernels_call(function, functools.partial(_body_of, function))
-
-
-def _body_of(function: AnyFunction, kinds: Sequence[types.Type]) -> AnyFunction | None:
-    if function in INLINE_FUNCTIONS:
-        return function
-    return BODIES_OF_STEPS[function].get(getattr(kinds[0], "instance_class", object))
-
-
-def _let_kernels_call(
-    function: AnyFunction, body_for: Callable[[Sequence[types.Type]], AnyFunction | None]
-) -> None:
+def _let_kernels_call(callee: AnyFunction) -> None:
     def signature_for(*given: types.Type) -> Signature | None:
         kinds = tuple(map(types.unliteral, given))  # One translation serves every constant.
-        body = body_for(kinds)
+        body = body_of(callee, kinds)
         return None if body is None else translated(body, kinds).signature
 
     def emit(site: Site, *values: ir.Value) -> ir.Value:
-        callee = translated(body_for(site.kinds), tuple(site.kinds))
-        site.context.add_linking_libs([callee.library])
-        return site.context.call_internal(site.builder, callee.fndesc, callee.signature, values)
+        body = translated(body_of(callee, site.kinds), tuple(site.kinds))
+        site.context.add_linking_libs([body.library])
+        return site.context.call_internal(site.builder, body.fndesc, body.signature, values)
 
-    register(function, ANY_OPERANDS, signature_for, emit)
+    register(callee, any_operands(callee), signature_for, emit)
