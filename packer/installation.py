@@ -9,7 +9,8 @@ import functools
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import spec_from_file_location
 from types import CodeType, ModuleType
 from typing import TypeAlias
 
@@ -45,7 +46,7 @@ def _stamp(file: File) -> tuple[int, int] | None:
     return status.st_size, status.st_mtime_ns
 
 
-_FILES_AT_START = list(_files_in(_PACKAGE))
+_FILES_AT_START = set(_files_in(_PACKAGE))
 _STAMPS_AT_START = {os.path.normpath(file): _stamp(file) for file in _FILES_AT_START}
 
 
@@ -95,20 +96,20 @@ class _Loader(SourceFileLoader):
 
 
 class _Finder:
+    """It finds the package's modules among the files that were there at the start."""
+
     def find_spec(
         self, name: str, folders: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         package, *inner_names = name.split(".")
         if package != "packer" or not inner_names:
             return None
-        spec = PathFinder.find_spec(name, folders, target)
-        if spec is not None and isinstance(spec.loader, SourceFileLoader):
-            spec.loader = _Loader(name, spec.loader.path)
-        else:  # It may have been removed.
-            place = os.path.join(_PACKAGE, *inner_names)
-            require_unchanged(f"{place}.py")
-            require_unchanged(os.path.join(place, "__init__.py"))
-        return spec
+        place = os.path.join(_PACKAGE, *inner_names)
+        for file in (f"{place}.py", os.path.join(place, "__init__.py")):
+            if file in _FILES_AT_START:
+                return spec_from_file_location(name, file, loader=_Loader(name, file))
+            require_unchanged(file)  # It may have been added.
+        return None
 
 
 def guard_imports() -> None:

@@ -98,6 +98,10 @@ def test_what_has_changed_is_not_imported(run, tmp_path, upgrade):
     assert not list(tmp_path.glob("cache/*/*.kernel"))
 
 
+def test_a_module_that_was_added_is_not_imported(run):
+    assert REFUSAL in run("Path(packer.__file__).with_name('new.py').touch()", "import packer.new")
+
+
 def test_a_module_that_never_was_there_is_simply_missing(run):
     assert run("import packer.nonsense").endswith("No module named 'packer.nonsense'")
 
