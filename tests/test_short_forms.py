@@ -173,8 +173,9 @@ def test_lists_that_are_no_rows(frame, message):
         ("Sa Su Mo\n 9    11", "###/#.#"),
         ("1 2 3 / 4 . 5", "###/#.#"),
         ("Jan.,Feb.,\r\n,1,2\r\n", "##./.##"),
-        ("New Year\tMay\n1\t2", "##/##"),
+        ("Ma\u0308rz\tMai\n1\t2", "##/##"),
         ("a1 a2|b1 b2", "##|##"),
+        ("a1 a2|", "##|"),
         (["I II III", "4 5 ."], "###/##."),
     ],
 )
@@ -210,6 +211,7 @@ def test_letters_stay_sub_frames_and_digits_stay_cells():
         ("A A #/B B #", "'#' is mixed with 'A'"),
         ("Mo Tu\n   1  2", "line 1: the words do not stand in 2 columns"),
         ("Monday Tuesday Friday\n 1 2", "line 2: the columns of this row's words are open"),
+        ("Mo Tu\n22 23/30", "line 2: `/` may end a row"),
         ("1 2 3/4 5 0", "`0` may be"),
     ],
 )

@@ -1,6 +1,7 @@
 """The short forms in `pieces`, such as "F,P,Y" and "###/#..". Each piece becomes an entry."""
 
 import contextlib
+import functools
 import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -92,7 +93,8 @@ def _is_drawing(text: str) -> bool:
 
 def _parts(text: str) -> list[str]:
     """Commas stand between sets and pieces. Between bare names, spaces may."""
-    limits.require(text.count(","), limits.PIECES, "different pieces")
+    if not _is_drawing(text) or "," in text:
+        limits.require(len(text.replace(",", " ").split()), limits.PIECES, "pieces")
     if "," in text and _is_drawing(text) and not re.search(r"[^\s,/|]{2}", text):
         raise InputError(
             "the commas here may part pieces, or the columns of one drawing: "
@@ -129,6 +131,7 @@ def _match_piece(text: str) -> re.Match[str] | None:
     return next(filter(None, (pattern.fullmatch(text) for pattern in _PIECE)), None)
 
 
+@functools.lru_cache
 def _member(text: str, grid: Grid) -> _Member:
     """Return the one piece that goes by a name on this grid."""
     piece = _match_piece(text)

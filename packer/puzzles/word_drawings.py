@@ -7,6 +7,7 @@ Mo Tu We
 import collections
 import re
 import textwrap
+import unicodedata
 from typing import NamedTuple
 
 from packer import limits
@@ -15,7 +16,7 @@ from packer.geometry.grids import Grid
 from packer.puzzles import rows
 from packer.puzzles.rows import Layers, Row
 
-_LABEL = re.compile(r"[^\W_][\w.:'’+ -]*")
+_LABEL = re.compile(r"[^\W_](?:[\w:'’+-]|\.(?!\.))*")
 _MARKS = {"": ".", ".": ".", "·": ".", "-": ".", "_": ".", "#": "#", "?": "?"}  # all others label
 _DOTS = "write a dot for each place without a cell, so that all rows have equally many words"
 
@@ -30,13 +31,17 @@ def in_marks(text: str, grid: Grid) -> Layers | None:
     """Return a drawing in words with one mark for each word, or None if it is no such drawing."""
     if grid.slanted:
         return None
-    layers = rows.split_layers(textwrap.dedent(rows.unpadded(rows.plain(text))), grid)
+    text = unicodedata.normalize("NFC", rows.unpadded(rows.plain(text)))
+    layers = rows.split_layers(textwrap.dedent(text), grid)
     every_row = rows.all_rows(layers)
     separator = rows.separator_of(every_row)
     words = {row: _words(row, separator) for row in every_row}
     labels = [word.text for row in every_row for word in words[row] if word.text not in _MARKS]
     if max(map(len, words.values()), default=0) < 2 or not _are_labels(labels):
         return None
+    if "/" in text and "\n" in text.strip():
+        line = text.count("\n", 0, text.index("/")) + 1
+        raise InputError("`/` may end a row here, or be part of a word: leave it out", line)
     if "0" in labels:
         line = next(row.line for row in every_row if "0" in (word.text for word in words[row]))
         raise InputError(
@@ -65,7 +70,7 @@ def _are_labels(words: list[str]) -> bool:
 
 def _layer_in_marks(layer: list[Row], words: dict[Row, list[_Word]]) -> list[Row]:
     """Words below each other share a column. Where they do not line up, their order counts."""
-    widest = max(len(words[row]) for row in layer)
+    widest = max((len(words[row]) for row in layer), default=0)
     columns = _columns([words[row] for row in layer])
     if columns is not None and len(set(columns.values())) > widest:
         raise InputError(f"the words do not stand in {widest} columns: {_DOTS}", layer[0].line)
