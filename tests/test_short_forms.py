@@ -87,6 +87,7 @@ def test_one_hand_of_a_piece():
         ("5x5", "FPY", "unknown piece set 'FPY'.*by its name"),
         ("5x5", "I,O,T,S,L", "write I4 or I5"),
         ("3x3x3", "L4", "'tetrominoes L4' or 'pentacubes L4'"),
+        ("5x5", "tetrominoes I,L", "may be meant for L too"),
         ("5x5", "#,#/#,.", "commas"),
         ("5x5", ["###", "#.."], "one row of a piece"),
         ("5x5", "", "is empty"),

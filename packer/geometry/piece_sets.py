@@ -124,7 +124,7 @@ def piece_set(name: str) -> PieceSet:
 
 
 def sets_that_may_have(name: str, grid: Grid) -> list[str]:
-    """Return the sets that fit a grid and may have a piece of this name, the flat ones first.
+    """Return the sets that fit a grid and may have a piece of this name.
 
     Large sets take long to make, so one is only returned for a name of its own form.
     """

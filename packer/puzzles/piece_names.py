@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -108,6 +109,14 @@ def _parts(text: str) -> list[str]:
             parts.append(part.strip() if "," in text or not _is_drawing(part) else part)
     if not parts:
         raise InputError(f"an entry of pieces is empty; {_FORMS}")
+    for part, following in itertools.pairwise(parts):
+        piece = _match_piece(part)
+        is_bare_letter = re.fullmatch(r"[A-Za-z]'?", following)
+        if piece and piece["of"] and is_bare_letter:
+            raise InputError(
+                f"{piece['of']!r} may be meant for {following} too: "
+                f"write it beside each name, or put {following} first"
+            )
     return parts
 
 
@@ -157,7 +166,7 @@ def _member(text: str, grid: Grid) -> _Member:
 
 
 def _members(name: str, of: str | None, grid: Grid) -> Iterator[_Member]:
-    """Yield the pieces of that name, flat ones first. `of` is their set, their sort or None."""
+    """Yield the pieces of that name. `of` is their set, their sort or None."""
     if of and not _SORT.fullmatch(of):
         families = [piece_set(of)]
     else:
