@@ -126,7 +126,7 @@ def by_xcover(path: Path) -> int | None:
     """The paths of its ZDD, with its memory on and the items in order. None if it takes long."""
     import xcover
 
-    header, *options = map(str.split, path.read_text().splitlines())
+    header, *options = map(str.split, path.read_text("utf-8").splitlines())
     bar = header.index("|") if "|" in header else len(header)
     coloured = ":" in "".join(options[0])
     nodes = xcover.covers_zdd(options, header[:bar], header[bar + 1 :], coloured, True, "leftmost")

@@ -54,7 +54,7 @@ def table(*names: str) -> None:
 
 
 def saved(name: str, text: str) -> Path:
-    (FOLDER / name).write_text(text)
+    (FOLDER / name).write_text(text, "utf-8")
     return FOLDER / name
 
 
@@ -87,6 +87,7 @@ def command(*arguments: object, **environment: str) -> CommandTiming:
         capture_output=True,
         text=True,
         check=True,
+        encoding="utf-8",
     )
     *output, kilobytes = done.stdout.splitlines()
     return CommandTiming(time.perf_counter() - began, int(kilobytes) // 1024, "\n".join(output))

@@ -51,7 +51,7 @@ def confirmed(puzzle: packer.Puzzle) -> dict[str, object]:
 
 def save_one(puzzle: packer.Puzzle | str, folder: Path) -> None:
     packing = next(packer.solve(puzzle, limit=1))
-    (folder / "packing.jsonl").write_text(json.dumps(packing.as_json()) + "\n")
+    (folder / "packing.jsonl").write_text(json.dumps(packing.as_json()) + "\n", "utf-8")
     if not packer.verify(puzzle, folder / "packing.jsonl").ok:
         raise SystemExit(f"the packing in {folder} is wrong")
     save_pictures([packing], folder / "packing.png")
@@ -105,4 +105,6 @@ if __name__ == "__main__":
     for name in sys.argv[1:] or makers:
         (RESULTS / name).mkdir(exist_ok=True)
         if figures := makers[name](RESULTS / name):
-            (RESULTS / name / "figures.json").write_text(json.dumps(figures, indent=1) + "\n")
+            (RESULTS / name / "figures.json").write_text(
+                json.dumps(figures, indent=1) + "\n", "utf-8"
+            )

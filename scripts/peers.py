@@ -7,7 +7,7 @@ import xcover
 
 
 def _read(path: Path) -> tuple[list[str], list[str], list[list[str]]]:
-    header, *options = map(str.split, path.read_text().splitlines())
+    header, *options = map(str.split, path.read_text("utf-8").splitlines())
     bar = header.index("|") if "|" in header else len(header)
     return header[:bar], header[bar + 1 :], options
 

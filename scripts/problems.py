@@ -46,7 +46,7 @@ def langford(size: int, seed: int) -> str:
 def exported(puzzle: packer.Puzzle | str, seed: int) -> str:
     with tempfile.TemporaryDirectory() as folder:
         packer.export(puzzle, out=Path(folder) / "puzzle.dlx")
-        header, *options = (Path(folder) / "puzzle.dlx").read_text().splitlines()
+        header, *options = (Path(folder) / "puzzle.dlx").read_text("utf-8").splitlines()
     return text(header.split(), [], [option.split() for option in options], seed)
 
 

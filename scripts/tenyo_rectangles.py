@@ -105,7 +105,7 @@ def main() -> None:
             print(f"{len(filled)} of the {len(cuts)} cuts into {parts} can be filled", flush=True)
     confirm_no_more_than(bound["parts"])
     figures["bound"] = bound
-    (FOLDER / "figures.json").write_text(json.dumps(figures, indent=1) + "\n")
+    (FOLDER / "figures.json").write_text(json.dumps(figures, indent=1) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ def main(folder: Path) -> None:
             for each in packer.lists("tenyo-six")
         ],
     }
-    (folder / "figures.json").write_text(json.dumps(figures, indent=1) + "\n")
+    (folder / "figures.json").write_text(json.dumps(figures, indent=1) + "\n", "utf-8")
     lines = "".join(json.dumps(packing.as_json()) + "\n" for packing in packings)
     (folder / "packings.jsonl.gz").write_bytes(gzip.compress(lines.encode(), 6, mtime=0))
     save_pictures(packings[:1], folder / "packing.png")

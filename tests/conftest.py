@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -37,14 +38,23 @@ def spawn():
 
     def start(*arguments, program=("-m", "packer"), env=None, **more):
         command = [sys.executable, *program, *map(str, arguments)]
-        more = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **more}
-        started.append(subprocess.Popen(command, env={**os.environ, **(env or {})}, **more))
+        env = {**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})}
+        more = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8", **more}
+        started.append(subprocess.Popen(command, env=env, **more))
         return started[-1]
 
     yield start
     for process in started:
         process.kill()
         process.communicate()
+
+
+@pytest.fixture
+def interrupt():
+    """Stop a process from `spawn` as Ctrl-C does. A test that asks for it is skipped on Windows."""
+    if sys.platform == "win32":
+        pytest.skip("Windows sends Ctrl-C only to a whole console, and there may be none")
+    return lambda process: os.kill(process.pid, signal.SIGINT)
 
 
 @pytest.fixture

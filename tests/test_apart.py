@@ -325,6 +325,6 @@ def test_verify_replays_the_moves(changes, fault):
     puzzle = dissected(LATCH, rotations=False)
     (packing,) = packer.solve(puzzle, apart=True, limit=1)
     assert packing.as_json()["moves"] == [moved([0, 2]), moved([-1, 0], True)]
-    Path("one.jsonl").write_text(json.dumps(packing.as_json() | changes))
+    Path("one.jsonl").write_text(json.dumps(packing.as_json() | changes), "utf-8")
     faults = [cause for _, cause in packer.verify(puzzle, "one.jsonl").faults]
     assert faults == [] if fault is None else fault in faults[0]

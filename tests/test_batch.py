@@ -144,7 +144,7 @@ def test_results_are_not_replaced_by_a_table_without_counts(cli, many, write):
 def test_only_its_own_tables_are_replaced(cli, many, write, given, out):
     write(out, "1,0\n0,1\n")
     assert cli("batch", given, "--out", out).status == 2
-    assert Path(out).read_text() == "1,0\n0,1\n"
+    assert Path(out).read_text("utf-8") == "1,0\n0,1\n"
 
 
 def test_its_own_files_in_a_folder_are_no_puzzles(cli, many, write):
@@ -159,8 +159,12 @@ def test_its_own_files_in_a_folder_are_no_puzzles(cli, many, write):
 @pytest.mark.parametrize(
     ("change", "counted", "raw"),
     [
-        (lambda: Path("many/1.toml").write_text(strip(5)), [5, 4], ["8", "2", "3", "5"]),
-        (lambda: Path("many/0.toml").write_text(strip(5)), [5, 4], ["8", "1", "2", "3", "5"]),
+        (lambda: Path("many/1.toml").write_text(strip(5), "utf-8"), [5, 4], ["8", "2", "3", "5"]),
+        (
+            lambda: Path("many/0.toml").write_text(strip(5), "utf-8"),
+            [5, 4],
+            ["8", "1", "2", "3", "5"],
+        ),
         (lambda: Path("many/1.toml").unlink(), [4], ["2", "3", "5"]),
         (lambda: Path("many/1.toml").rename("many/9.toml"), [4], ["2", "3", "5", "1"]),
     ],
@@ -266,7 +270,7 @@ def test_a_batch_of_format_1_still_resumes(cli, write, counts, corrected):
     counts.failures[30] = packer.Interrupted
     assert "resuming" in cli(*command).err
     (state,) = Path("state/runs").glob("*/state.json")
-    assert "[[8268]]" in state.read_text(), "the search in hand has kept its count"
+    assert "[[8268]]" in state.read_text("utf-8"), "the search in hand has kept its count"
     cli(*command)
     assert raw_counts("t.csv") == ["8", "", "9356", "0" if corrected else "1472"]
     assert len(counts.lengths) == 3
@@ -284,7 +288,7 @@ def test_a_count_of_thousands_of_digits_is_stored():
     with pytest.raises(packer.Interrupted):
         packer.batch(puzzles, run="run", stop=stop, progress=stop_after_the_first_row)
     assert packer.status("run")[0]["state"] == "stopped"
-    assert re.search(r"\d{4301}", Path("run/state.json").read_text())
+    assert re.search(r"\d{4301}", Path("run/state.json").read_text("utf-8"))
     assert sys.get_int_max_str_digits() == limit_before
 
 

@@ -271,7 +271,7 @@ def test_no_time_at_all_leaves_the_start_and_an_honest_bound():
     puzzle = Puzzle(frame="3x3", pieces={"set": "dominoes", "count": "any"}, start="aa./.../...")
     result = best(puzzle, time_limit=0, out="b.txt")
     assert (result.covered, result.bound, result.optimal) == (2, 9, False)
-    assert Path("b.txt").read_text().count("I") == 2
+    assert Path("b.txt").read_text("utf-8").count("I") == 2
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".jsonl", ".svg", ".png", ".html"])

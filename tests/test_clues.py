@@ -64,8 +64,10 @@ def test_a_graded_set_for_kanoodle(cli):
         assert saved.keys["start"] == card["start"] and saved.placed.sum() == card["clues"]
     for card in cards[::4]:
         check_card("kanoodle", card["start"])
-    assert Path("k.html").read_text().count("<figure>") == 20  # the cards, and their solutions
-    assert len(Path("k.csv").read_text().splitlines()) == 11
+    assert (
+        Path("k.html").read_text("utf-8").count("<figure>") == 20
+    )  # the cards, and their solutions
+    assert len(Path("k.csv").read_text("utf-8").splitlines()) == 11
 
 
 def test_dominoes_need_half_the_side():

@@ -72,7 +72,7 @@ def test_a_cluster_that_loses_workers_and_its_coordinator(cluster, spawn, cli):
     first_workers = [start_worker(), start_worker()]
     assert cli("count", "tenyo-six", "--scheduler", address, "--json").json()["distinct"] == 8572
     assert packer.solve("tenyo-six", out="s.jsonl", scheduler=address) == 8572
-    assert len(set(Path("s.jsonl").read_text().splitlines())) == 8572
+    assert len(set(Path("s.jsonl").read_text("utf-8").splitlines())) == 8572
     worker_budget = min(WORKER_MEMORY, workers.usable_memory()) / 2
     assert memory_on_a_worker(address) == pytest.approx(worker_budget / 4)
     assert memory_on_a_worker(address, memory="8M") == 2 << 20

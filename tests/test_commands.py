@@ -136,7 +136,7 @@ def test_loose_lists(cli, write):
 def test_damaged_lists_are_refused(cli, write):
     assert "line 2: `#` is no piece" in cli("combine", write("a", "1 2\n#N/A 3\n")).err
     (made,) = packer.lists("3x5", pieces="pentominoes", out="lists")
-    write(made.file, "".join(Path(made.file).read_text().splitlines(keepends=True)[1:]))
+    write(made.file, "".join(Path(made.file).read_text("utf-8").splitlines(keepends=True)[1:]))
     assert "it holds 6 sets, but manifest.json says 7" in cli("combine", "lists").err
 
 

@@ -90,8 +90,8 @@ def test_best_without_captions(cli, tmp_path):
     command = "best", "3x3", "--pieces", "dominoes"
     cli(*command, "--out", "with.svg")
     cli(*command, "--out", "without.svg", "--no-captions")
-    assert "<text" in (tmp_path / "with.svg").read_text()
-    assert "<text" not in (tmp_path / "without.svg").read_text()
+    assert "<text" in (tmp_path / "with.svg").read_text("utf-8")
+    assert "<text" not in (tmp_path / "without.svg").read_text("utf-8")
     assert "is for pictures" in cli(*command, "--no-captions").err
 
 

@@ -143,14 +143,16 @@ def test_all_outputs_agree(cli, small):
     outs = [word for name in names for word in ("--out", name)]
     lines = cli("cuts", small, "--parts", 3, "--json", *outs).out
     cuts = list(map(json.loads, lines.splitlines()))
-    assert Path("c.jsonl").read_text() == lines
-    assert json.loads(Path("c.json").read_text()) == cuts
-    with open("c.csv", newline="") as file:
+    assert Path("c.jsonl").read_text("utf-8") == lines
+    assert json.loads(Path("c.json").read_text("utf-8")) == cuts
+    with open("c.csv", newline="", encoding="utf-8") as file:
         rows = [(row["frames"].split(), int(row["raw"])) for row in csv.DictReader(file)]
     assert rows == [(cut["frames"], cut["raw"]) for cut in cuts]
     filled = sum(cut["raw"] > 0 for cut in cuts)
-    page = Path("c.html").read_text()
-    assert page.count("<figure>") == Path("c.svg").read_text().count(" distinct") == filled > 0
+    page = Path("c.html").read_text("utf-8")
+    assert (
+        page.count("<figure>") == Path("c.svg").read_text("utf-8").count(" distinct") == filled > 0
+    )
     assert "<small>" not in page and Path("c.png").exists()
     assert len(cli("cuts", small, "--parts", 3, "--filled").out.splitlines()) == 1 + filled
     unique = packer.cuts(small, parts=3, unique=True)

@@ -1,6 +1,7 @@
 """The manual's examples, and the rule on imports that it states."""
 
 import doctest
+import os
 import re
 import shlex
 from pathlib import Path
@@ -15,7 +16,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def blocks(language):
     found = [
-        (page, re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text())) for page in PAGES
+        (page, re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text("utf-8")))
+        for page in PAGES
     ]
     return [pytest.param(texts, id=page.name) for page, texts in found if texts]
 
@@ -30,12 +32,15 @@ def test_python(texts):
 @pytest.mark.parametrize("texts", blocks("console"))
 def test_commands(cli, write, texts):
     for page in PAGES:  # A puzzle that begins with its file's name is saved under that name.
-        for text, name in re.findall(r"(?s)```toml\n(# (\S+\.toml)\n.*?)```", page.read_text()):
+        for text, name in re.findall(
+            r"(?s)```toml\n(# (\S+\.toml)\n.*?)```", page.read_text("utf-8")
+        ):
             write(name, text)
     for command, expected in re.findall(
         r"(?m)^\$ packer (.*)\n((?:[^$\n].*\n|\n)*)", "".join(texts)
     ):
-        assert cli(*shlex.split(command)).out.strip() == expected.strip()
+        printed = cli(*shlex.split(command)).out.replace(os.sep, "/")
+        assert printed.strip() == expected.strip()
 
 
 @pytest.mark.parametrize("texts", blocks("toml"))
@@ -46,15 +51,15 @@ def test_puzzles_have_packings(write, texts):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    targets = re.findall(r"\]\((?!#|http)([^)#]+)", page.read_text())
+    targets = re.findall(r"\]\((?!#|http)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
 def test_imports_run_one_way():
-    order = re.findall(r"(?m)^\| `(\w+)/` \|", (ROOT / "docs" / "design.md").read_text())
+    order = re.findall(r"(?m)^\| `(\w+)/` \|", (ROOT / "docs" / "design.md").read_text("utf-8"))
     assert set(order) == {path.parent.name for path in ROOT.glob("packer/*/__init__.py")}
     for rank, folder in enumerate(order):
         for path in (ROOT / "packer" / folder).rglob("*.py"):
-            assert not set(re.findall(r"from packer\.(\w+)", path.read_text())) & set(
+            assert not set(re.findall(r"from packer\.(\w+)", path.read_text("utf-8"))) & set(
                 order[rank + 1 :]
             ), path

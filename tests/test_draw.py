@@ -38,17 +38,17 @@ def test_letters_and_json_give_the_same_packings(solved):
 
 
 def test_the_command(cli, solved):
-    assert cli("draw", "p.toml", "s.jsonl").out == Path("s.txt").read_text()
-    assert cli("draw", "p.toml", "s.jsonl", "--json").out == Path("s.jsonl").read_text()
+    assert cli("draw", "p.toml", "s.jsonl").out == Path("s.txt").read_text("utf-8")
+    assert cli("draw", "p.toml", "s.jsonl", "--json").out == Path("s.jsonl").read_text("utf-8")
     assert cli("draw", "p.toml", "s.txt", "--out", "s.svg").out == f"{solved} solutions in s.svg\n"
 
 
 def test_an_invalid_solution_is_refused_with_its_line_and_spoils_no_picture(cli, solved, write):
-    first, second, *_ = Path("s.jsonl").read_text().splitlines()
+    first, second, *_ = Path("s.jsonl").read_text("utf-8").splitlines()
     write("bad.jsonl", "\n".join([first, "", second.replace('"O"', '"Q"')]))
     done = cli("draw", "p.toml", "bad.jsonl", "--out", write("s.svg", "earlier"))
     assert (done.status, done.err) == (2, "Error: bad.jsonl, line 3: there is no piece 'Q'\n")
-    assert Path("s.svg").read_text() == "earlier"
+    assert Path("s.svg").read_text("utf-8") == "earlier"
 
 
 def test_more_packings_than_a_picture_holds(solved, monkeypatch):

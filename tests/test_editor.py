@@ -8,7 +8,6 @@ import logging
 import os
 import queue
 import re
-import signal
 import urllib.parse
 import urllib.request
 import webbrowser
@@ -188,12 +187,12 @@ def test_refusals(cli, write, arguments, cause):
     assert result.status == 2 and cause in result.err
 
 
-def test_the_command_serves_until_ctrl_c(spawn):
+def test_the_command_serves_until_ctrl_c(spawn, interrupt):
     pytest.importorskip("tornado")
     process = spawn("edit", "3x20", "--pieces", "pentominoes", "--no-browser")
     address = process.stdout.readline().strip()
     assert call(address, "open")[1]["design"]["keys"]["frame"] == "3x20"
-    process.send_signal(signal.SIGINT)
+    interrupt(process)
     assert process.wait() == 0
 
 

@@ -48,7 +48,7 @@ def models(path, options):
 
 def check(cli, case, answer):
     done = cli("decode", case[0], answer, *case[1:], "--json")
-    Path("decoded.jsonl").write_text(done.out)
+    Path("decoded.jsonl").write_text(done.out, "utf-8")
     whole = case[:1] if "--part" in case else case
     assert cli("verify", whole[0], "decoded.jsonl", *whole[1:]).status == 0
 
@@ -173,7 +173,9 @@ def test_z3(cli, write, case):
     check(
         cli,
         case,
-        write("answer", z3.Z3_eval_smtlib2_string(context.ref(), Path("p.smt2").read_text())),
+        write(
+            "answer", z3.Z3_eval_smtlib2_string(context.ref(), Path("p.smt2").read_text("utf-8"))
+        ),
     )
 
 
@@ -218,10 +220,10 @@ def test_the_first_of_several_models_is_read(write, answer):
 def test_inputs_are_never_overwritten(cli, write):
     text = "| my own\np q\np q\n"
     done = cli("export", write("p.dlx", text), "--out", "./p.dlx")
-    assert (done.status, Path("p.dlx").read_text()) == (2, text)
+    assert (done.status, Path("p.dlx").read_text("utf-8")) == (2, text)
     model = write("model.svg", "v 1 0\n")
     done = cli("decode", "1x2", model, "--pieces", "dominoes", "--out", model)
-    assert (done.status, Path(model).read_text()) == (2, "v 1 0\n")
+    assert (done.status, Path(model).read_text("utf-8")) == (2, "v 1 0\n")
 
 
 def test_an_impossible_count_stays_impossible_in_a_matrix():

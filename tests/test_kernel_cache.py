@@ -64,7 +64,7 @@ def test_a_kernel_under_the_name_of_another_is_not_used(folder):
 
 
 def test_kernels_run_where_no_cache_can_be_made(folder):
-    folder.write_text("a file is in the way")
+    folder.write_text("a file is in the way", "utf-8")
     assert compiles()
 
 

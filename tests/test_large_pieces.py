@@ -151,7 +151,7 @@ def test_the_partridge_of_order_7_resumes_on_its_skyline(caplog):
     stop = SimpleNamespace(is_set=lambda: next(checks) > 15)
     with pytest.raises(packer.Interrupted):
         packer.count(puzzle, solver="dlx", run="run", stop=stop, jobs=1)
-    assert re.search(r'"skyline": ?\d', Path("run/state.json").read_text())
+    assert re.search(r'"skyline": ?\d', Path("run/state.json").read_text("utf-8"))
     caplog.set_level("INFO", "packer")
     assert packer.count(puzzle, solver="dlx", run="run", jobs=2).raw == 0
     assert "resuming" in caplog.text

@@ -13,7 +13,7 @@ PENTOMINOES = list("FILNPTUVWXYZ")
 
 
 def sets_in(text, **how):
-    Path("list.csv").write_text(text)
+    Path("list.csv").write_text(text, "utf-8")
     found = read_sets(Path("list.csv"), **how)
     return [
         [found.words[piece] for piece in found.pieces[found.rows == row]]
@@ -82,5 +82,5 @@ def test_our_own_lists_are_never_doubted():
     puzzle = packer.Puzzle(frames=["?#?/?#?"], pieces=pieces, use=1, subset=True)
     (written,) = packer.lists(puzzle, out="lists")
     assert read_sets(Path(written.file)).words == ["BC"]
-    Path(written.file).write_text("AB\nBC\n")
+    Path(written.file).write_text("AB\nBC\n", "utf-8")
     assert read_sets(Path(written.file)).words == ["AB", "BC"]

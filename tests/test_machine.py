@@ -51,7 +51,7 @@ def groups(monkeypatch):
     def make(files):
         for name, content in files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_text(f"{content}\n")
+            Path(name).write_text(f"{content}\n", "utf-8")
         forget()
 
     monkeypatch.setattr(machine, "OWN_GROUPS", Path("own"))

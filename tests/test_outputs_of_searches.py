@@ -15,7 +15,7 @@ def test_solve_keeps_its_inputs(cli, write):
     write("p.toml", PUZZLE)
     write("sets.txt", "I I | I I I\n")
     assert cli("solve", "p.toml", "--partitions", "sets.txt", "--out", "./sets.txt").status == 2
-    assert [Path(name).read_text() for name in ("frame.txt", "sets.txt")] == [
+    assert [Path(name).read_text("utf-8") for name in ("frame.txt", "sets.txt")] == [
         "##\n",
         "I I | I I I\n",
     ]
@@ -24,14 +24,14 @@ def test_solve_keeps_its_inputs(cli, write):
 @pytest.mark.parametrize("name", ["old.txt", "old.jsonl", "old.svg"])
 def test_a_solve_that_finds_nothing_keeps_the_old_file(cli, write, name):
     assert cli("solve", "3x3", "--pieces", "dominoes", "--out", write(name, "old")).status == 1
-    assert Path(name).read_text() == "old"
+    assert Path(name).read_text("utf-8") == "old"
 
 
 @pytest.mark.parametrize("name", ["manifest.json", "1-A.txt"])
 def test_lists_leaves_a_strangers_files(cli, write, name):
     write(name, '{"name": "a web app"}')
     done = cli("lists", write("p.toml", PUZZLE), "--out", ".")
-    assert (done.status, Path(name).read_text()) == (2, '{"name": "a web app"}')
+    assert (done.status, Path(name).read_text("utf-8")) == (2, '{"name": "a web app"}')
     assert not Path("2-B.txt").exists()
 
 

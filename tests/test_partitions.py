@@ -44,7 +44,7 @@ def test_limits_and_statuses(cli, pairs):
     assert len(cli("combine", *pairs, "--limit", 1).out.splitlines()) == 1
     assert packer.combine(*pairs, out="p.txt") == 2
     assert cli("combine", "b.txt", "b.txt", "--out", "p.txt").status == 1
-    assert len(Path("p.txt").read_text().splitlines()) == 2
+    assert len(Path("p.txt").read_text("utf-8").splitlines()) == 2
     for wrong in (["--limit", 0], ["--all", "--limit", 1], ["--out", "p.png"], ["--out", "a.txt"]):
         assert cli("combine", *pairs, *wrong).status == 2
 

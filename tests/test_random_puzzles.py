@@ -108,7 +108,7 @@ def test_lists_then_combine(seed):
     by_dlx = packer.lists(puzzle, out="dlx", symmetry=symmetry, solver="dlx")
     for one, other in zip(by_graph, by_dlx, strict=True):
         assert one.raw == other.raw
-        assert Path(one.file).read_text() == Path(other.file).read_text()
+        assert Path(one.file).read_text("utf-8") == Path(other.file).read_text("utf-8")
     if partitions is not None:
         assert packer.combine("graph").partitions == partitions, keys
 

@@ -262,7 +262,7 @@ def test_no_thread_works_on_after_the_time_limit_of_a_part():
 def test_a_failing_run_leaves_the_old_output(cli, write):
     write("s.jsonl", "old")
     assert cli("solve", "tenyo", "--all", "--out", "s.jsonl", "--time-limit", 0.5).status == 3
-    assert Path("s.jsonl").read_text() == "old"
+    assert Path("s.jsonl").read_text("utf-8") == "old"
 
 
 def test_a_changed_partial_file_is_reported():
@@ -313,6 +313,6 @@ def test_a_disk_that_is_full_now_and_then(monkeypatch, seed):
             packer.solve(DOMINOES, out="s.jsonl", run="run")
         except OSError:
             failures += 1
-    lines = Path("s.jsonl").read_text().splitlines()
+    lines = Path("s.jsonl").read_text("utf-8").splitlines()
     assert failures
     assert len(lines) == len(set(lines)) == packer.count(DOMINOES).distinct

@@ -62,9 +62,9 @@ def comments(text):
 def test_only_the_changed_key_is_written_anew(write):
     file = write("p.toml", TOML)
     packer.save(packer.load(file), file)
-    assert Path(file).read_text() == TOML
+    assert Path(file).read_text("utf-8") == TOML
     packer.save(packer.load(file, frame="###\n#.#\n"), file)
-    assert Path(file).read_text() == TOML.replace("####\n#.##", "###\n#.#")
+    assert Path(file).read_text("utf-8") == TOML.replace("####\n#.##", "###\n#.#")
 
 
 @pytest.mark.parametrize("text", [TOML, TABLES, TOML.replace("\n", "\r\n")])
@@ -102,7 +102,7 @@ def test_any_text_reads_back(write, title):
 def test_a_file_that_is_no_toml_is_left_alone(write):
     with pytest.raises(packer.InputError, match="left as it is"):
         packer.save(packer.load("soma"), write("p.toml", "my notes"))
-    assert Path("p.toml").read_text() == "my notes"
+    assert Path("p.toml").read_text("utf-8") == "my notes"
 
 
 def tree(file):

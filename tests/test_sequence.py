@@ -209,13 +209,13 @@ def test_the_command_and_its_files(cli):
     names = ["b.txt", "t.csv", "t.json", "t.jsonl", "t.svg", "t.html"]
     assert cli(*command, *itertools.chain(*(["--out", name] for name in names))).status == 0
     assert Path("b.txt").read_bytes() == b"1 1\n2 5\n3 11\n4 36\n"
-    assert json.loads(Path("t.json").read_text()) == printed
-    assert json.loads(Path("t.jsonl").read_text().splitlines()[2])["raw"] == 11
-    rows = list(csv.reader(Path("t.csv").read_text().splitlines()))
+    assert json.loads(Path("t.json").read_text("utf-8")) == printed
+    assert json.loads(Path("t.jsonl").read_text("utf-8").splitlines()[2])["raw"] == 11
+    rows = list(csv.reader(Path("t.csv").read_text("utf-8").splitlines()))
     assert rows[0] == ["n", "frame", "raw", "distinct"] and rows[4] == ["4", "4x4", "36", "9"]
     assert all("4x3" in Path(name).read_text("utf-8") for name in ("t.svg", "t.html"))
     cli(*command, "--out", "b.txt", "--distinct")
-    assert Path("b.txt").read_text() == "1 1\n2 4\n3 5\n4 9\n"
+    assert Path("b.txt").read_text("utf-8") == "1 1\n2 4\n3 5\n4 9\n"
 
 
 def stopped_after(terms):

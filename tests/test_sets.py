@@ -65,11 +65,11 @@ def test_the_pentominoes_in_5x6(cli):
     lines = list(map(json.loads, cli(*command, "--json", "--out", "all.csv").out.splitlines()))
     assert len(lines) == 172
     assert lines[0] == {"set": ["F", "I", "L", "N", "P", "T"], "raw": 16, "distinct": 4}
-    with open("all.csv", newline="") as file:
+    with open("all.csv", newline="", encoding="utf-8") as file:
         rows = [(row["set"].split(), int(row["raw"])) for row in csv.DictReader(file)]
     assert rows == [(line["set"], line["raw"]) for line in lines]
     assert cli(*command, "--unique", "--out", "one.svg").out == "68 piece sets in one.svg\n"
-    assert Path("one.svg").read_text().count(">1 distinct<") == 68
+    assert Path("one.svg").read_text("utf-8").count(">1 distinct<") == 68
 
 
 @pytest.mark.parametrize(

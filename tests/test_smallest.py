@@ -33,7 +33,7 @@ def check(size, most, **keys):
     found = packer.smallest(size, most_cells=most, jobs=1, **keys)
     assert found.cells == fewest_cells(size, most, **keys)
     if found.frame is not None:
-        Path("found.jsonl").write_text(json.dumps(found.as_json()))
+        Path("found.jsonl").write_text(json.dumps(found.as_json()), "utf-8")
         assert packer.verify(packer.load(found.frame, **keys), "found.jsonl").ok
     return found
 
@@ -168,7 +168,7 @@ def test_the_command_and_its_files(cli, write):
     names = ["y.txt", "y.csv", "y.jsonl", "y.svg"]
     done = cli("smallest", file, *itertools.chain(*(["--out", name] for name in names)))
     assert done.status == 0 and "5x10, with 10 pieces" in done.out
-    assert Path("y.csv").read_text().splitlines()[1].startswith("5x10,50,10,")
+    assert Path("y.csv").read_text("utf-8").splitlines()[1].startswith("5x10,50,10,")
     assert "5x10" in Path("y.svg").read_text("utf-8")
     for name in ("y.txt", "y.jsonl"):
         assert packer.verify(packer.load("5x10", **Y_PENTOMINO), name).ok

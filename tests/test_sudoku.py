@@ -194,7 +194,7 @@ def test_a_stopped_run_goes_on_and_gives_all_answers(monkeypatch, folder):
     answers, kept = stopped_run(text, folder)
     assert answers == expected[:20]
 
-    with open(kept / "journal.txt", "a") as journal:
+    with open(kept / "journal.txt", "a", encoding="utf-8") as journal:
         journal.write("[[what a kill left")
     solved = []
     quick_answers = task._quick_answers
@@ -212,7 +212,7 @@ def test_damaged_answers_are_worked_out_again(monkeypatch):
     monkeypatch.setattr(task, "BLOCK_GRIDS", 10)
     text = "\n".join(random_grids(20))
     journal = stopped_run(text, "run")[1] / "journal.txt"
-    journal.write_text(journal.read_text().replace("1", "2"))
+    journal.write_text(journal.read_text("utf-8").replace("1", "2"), "utf-8")
     assert list(packer.sudoku(text, run="run")) == list(packer.sudoku(text))
 
 

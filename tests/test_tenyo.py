@@ -36,8 +36,8 @@ def test_lists_are_the_same_by_both_methods_and_combine(cli):
         (["E"], 42, 200148, 1804212),
     ]
     for one, other in zip(made, packer.lists("tenyo-six", out="dlx", solver="dlx")):
-        lines = Path(one["file"]).read_text().splitlines()
-        assert lines == Path(other.file).read_text().splitlines() == sorted(set(lines))
+        lines = Path(one["file"]).read_text("utf-8").splitlines()
+        assert lines == Path(other.file).read_text("utf-8").splitlines() == sorted(set(lines))
     assert cli("combine", "graph", "--json").json()["partitions"] == 3729
 
 
@@ -48,12 +48,12 @@ def test_lists_of_another_program(cli):
     for each in packer.lists("tenyo-six", out="ours"):
         rows = [
             [numbers[name] for name in line.split()]
-            for line in Path(each.file).read_text().splitlines()
+            for line in Path(each.file).read_text("utf-8").splitlines()
         ]
         for frame in each.frames:
             mixed = dice.sample(rows + rows[:100], len(rows) + 100)
             Path(frame).write_text(
-                "".join(", ".join(map(str, row[::-1])) + "\r\n" for row in mixed)
+                "".join(", ".join(map(str, row[::-1])) + "\r\n" for row in mixed), "utf-8"
             )
             names.append(frame)
     assert cli("combine", *names, "--json").json()["partitions"] == 3729
@@ -63,12 +63,12 @@ def test_lists_of_another_program(cli):
 
 def test_results_are_what_the_script_finds(tmp_path):
     runpy.run_path(ROOT / "scripts" / "tenyo_six.py")["main"](tmp_path)
-    figures = json.loads((tmp_path / "figures.json").read_text())
+    figures = json.loads((tmp_path / "figures.json").read_text("utf-8"))
     assert {key: figures[key] for key in CENSUS} == CENSUS
     assert figures["with at most four packings for each piece set"] == 8507
     assert figures["piece sets with more than four packings"] == [5, 5, 6, 6, 7]
     stored = ROOT / "results" / "tenyo-six"
-    assert figures == json.loads((stored / "figures.json").read_text())
+    assert figures == json.loads((stored / "figures.json").read_text("utf-8"))
     Path("stored.jsonl").write_bytes(gzip.decompress((stored / "packings.jsonl.gz").read_bytes()))
     report = packer.verify("tenyo-six", "stored.jsonl")
     assert (report.ok, report.solutions, report.distinct) == (True, 8572, 8572)

@@ -44,7 +44,7 @@ def test_a_link_is_written_through(put, write, exists):
     Path("near.txt").symlink_to("far/results")
     put("near.txt", b"new")
     assert Path("near.txt").is_symlink()
-    assert Path("far/results").read_text() == "new"
+    assert Path("far/results").read_text("utf-8") == "new"
     assert (sorted(os.listdir()), os.listdir("far")) == (["far", "near.txt"], ["results"])
 
 
@@ -95,7 +95,7 @@ def test_an_empty_listing_touches_no_file(write):
     append(write("earlier.txt", "old"), b"")
     append("new.txt", b"")
     assert os.listdir() == ["earlier.txt"]
-    assert Path("earlier.txt").read_text() == "old"
+    assert Path("earlier.txt").read_text("utf-8") == "old"
 
 
 def test_only_our_own_files_in_a_folder_are_replaced(write):
@@ -148,7 +148,7 @@ def test_without_locks_nothing_stalls_or_is_refused(no_locks, write):
     write(".out.txt.lock", "")
     with Run(RunOptions(run="run"), dict) as run, Output(run, Path("out.txt")) as output:
         output.write(b"new")
-    assert Path("out.txt").read_text() == "new"
+    assert Path("out.txt").read_text("utf-8") == "new"
 
 
 def test_without_locks_a_second_writer_is_noticed(no_locks):
