@@ -257,6 +257,6 @@ def test_a_call_leaves_no_references_behind():
     before = sys.getrefcount(array)
     result = picked(Mixed(array[None].repeat(2, 1), (1, 2), True), 0, 1.0)
     exchanged(array, 0, 0, 0)
-    held_by_a_name_and_the_call = 2
+    held_by_one_name = object()
     assert sys.getrefcount(array) == before
-    assert sys.getrefcount(result) == held_by_a_name_and_the_call
+    assert sys.getrefcount(result) == sys.getrefcount(held_by_one_name)
