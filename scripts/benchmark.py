@@ -6,7 +6,6 @@ python scripts/benchmark.py core duel   some sections
 
 import functools
 import json
-import math
 import statistics
 import sys
 import tempfile
@@ -15,6 +14,7 @@ import warnings
 
 import bench_apart
 import bench_best
+import bench_choice
 import bench_covers
 import bench_design
 import bench_hunts
@@ -29,8 +29,9 @@ import workloads
 from measuring import FOLDER, command, row, saved, table, timed, warm
 
 import packer
+from packer.engine.worker import Unfit
+from packer.queries import estimating
 from packer.runs.run import Run
-from packer.tuning import queries
 
 DOMINOES = 'pieces = {set = "dominoes", count = "any"}'
 ONE_SIDED = 'pieces = "one-sided pentominoes"'
@@ -276,8 +277,11 @@ def runs() -> None:
 
 def estimates() -> None:
     """Without the exact count, which would take over on most of these."""
-    queries.SECONDS_BEFORE_COUNTING = math.inf
-    queries.COUNT_INSTEAD = 0
+
+    def leave(_worker: object) -> None:
+        raise Unfit("it is not wanted")
+
+    estimating._Counting.advance = leave
     any_of = lambda name: {"set": name, "count": "any"}  # noqa: E731
     puzzles = {
         name: packer.load(name)
@@ -320,6 +324,7 @@ SECTIONS = {
     "sudoku": bench_sudoku.main,
     "duel": duel,
     "methods": methods,
+    "choice": bench_choice.main,
     "large": bench_large_pieces.main,
     "hunts": bench_hunts.main,
     "rules": bench_rules.main,

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from packer.cli.commands import run
+from packer.engine.worker import Unfit
 
 
 @pytest.fixture(autouse=True)
@@ -55,6 +56,16 @@ def interrupt():
     if sys.platform == "win32":
         pytest.skip("Windows sends Ctrl-C only to a whole console, and there may be none")
     return lambda process: os.kill(process.pid, signal.SIGINT)
+
+
+@pytest.fixture
+def only_sampling(monkeypatch):
+    """`estimate` does not turn to counting, which would as a rule be done first."""
+
+    def leave(_worker):
+        raise Unfit("it is not wanted")
+
+    monkeypatch.setattr("packer.queries.estimating._Counting.advance", leave)
 
 
 @pytest.fixture

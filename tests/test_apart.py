@@ -16,8 +16,8 @@ from packer import InputError, Puzzle
 from packer.apart import search
 from packer.apart.groups import can_hold
 from packer.model.slides import Slide, level_of
-from packer.queries import apart as queries
 from packer.runs import stage, workers
+from packer.solving import apart as queries
 from packer.tuning import apart as tuning
 
 SEEDS = range(int(os.environ.get("PACKER_SEEDS", 60)))
@@ -282,7 +282,6 @@ def test_a_symmetry_that_changes_the_groups_is_refused():
         (["count", "tenyo-six"], "sub-frames"),
         (["count", "tetrahexes-4x7"], "hex"),
         (["count", "2x3", "--pieces", "dominoes", "--copies", 3, "--wrap", "rows"], "wrap"),
-        (["solve", "soma", "--random"], "--random"),
         (["count", "1x3000", "--pieces", "dominoes"], "too large"),
     ],
 )

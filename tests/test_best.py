@@ -287,10 +287,6 @@ def test_the_file_holds_each_packing_as_it_is_found(suffix):
 
 def test_what_is_not_supported_is_refused_by_name(write):
     puzzle = Puzzle(frame="3x3", pieces="dominoes")
-    with pytest.raises(InputError, match='solver="sat"'):
-        best(puzzle, solver="sat")
-    with pytest.raises(InputError, match="scheduler="):
-        best(puzzle, scheduler="unused")
     with pytest.raises(InputError, match="exact-cover problem"):
         best(write("p.dlx", "a b\na\nb\n"))
     with pytest.raises(InputError, match="must end in"):

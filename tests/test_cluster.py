@@ -104,7 +104,7 @@ def test_a_worker_with_another_release_is_named(cluster, cli, tmp_path, release)
         (other / "installation.py").unlink()
         (other / "__init__.py").write_bytes(b"")
     start_worker(str(other.parent))
-    done = cli("count", "pentominoes-5x12", "--solver", "dlx", "--scheduler", address)
+    done = cli("count", "kanoodle", "--solver", "dlx", "--scheduler", address)
     assert (done.status, done.out) == (4, "")
     assert "does not run this release" in done.err
 
@@ -121,6 +121,7 @@ class DyingCluster(workers.Cluster):
     def __init__(self, dies):
         self.dies = dies
         self.calls = 0
+        self._searches = ()
 
     def capacity(self):
         return 2

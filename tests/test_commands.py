@@ -187,15 +187,14 @@ def test_cached_kernels_run_without_numba(spawn):
     """The second process must find every symbol that its kernels need, in each family of search."""
     program = """
 import sys, packer
-from packer.methods import covers
-from packer.methods.plans import CoverPlan
+from packer.workers.algorithm_x import CoverPlan, algorithm_x
 from packer.runs.units import Control
 boxes = packer.Puzzle(frames=["3x5", "5x3"], pieces="pentominoes", subset=True)
 print(packer.count("pentominoes-6x10").raw)
 print(packer.solve(boxes, out="s.txt") == packer.count(boxes).distinct)
 print(packer.estimate("2x100", pieces={"set": "dominoes", "count": "any"}).raw > 0)
 matrix = packer.ExactCover([["a"], ["a", "b"], ["b"]]).matrix
-sparse = covers.algorithm_x(matrix, CoverPlan("sparse", matrix.fitting()))
+sparse = algorithm_x(matrix, CoverPlan("sparse", matrix.fitting()))
 print(sparse.advance([], 999, Control()).counts)
 print("numba" in sys.modules)
 """

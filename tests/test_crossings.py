@@ -1,14 +1,11 @@
 """Features that meet, and the values that scripts pass."""
 
-import math
-
 import numpy as np
 import pytest
 
 import packer
 from packer import ExactCover, InputError, Puzzle
 from packer.frontier.cover_tiling import CoverTiling
-from packer.tuning import queries
 
 DOMINOES = {"set": "dominoes", "count": "any"}
 
@@ -95,9 +92,7 @@ def test_best_without_captions(cli, tmp_path):
     assert "is for pictures" in cli(*command, "--no-captions").err
 
 
-def test_an_estimate_of_fault_free_packings(monkeypatch):
-    monkeypatch.setattr(queries, "SECONDS_BEFORE_COUNTING", math.inf)
-    monkeypatch.setattr(queries, "ESTIMATE_BUILDING", 0)
+def test_an_estimate_of_fault_free_packings(only_sampling):
     puzzle = Puzzle(frame="8x12", pieces=DOMINOES, rules=["fault-free"])
     estimate = packer.estimate(puzzle, jobs=1)
     assert estimate.low < estimate.high

@@ -232,7 +232,7 @@ def test_solvers_that_cannot_are_refused(cli, write):
     write("p.dlx", "a | x\na x:1\n")
     for solver in ("beam", "exact-cover"):
         assert cli("count", "p.dlx", "--solver", solver).status == 2
-    assert cli("solve", "p.dlx", "--solver", "frontier").status == 2
+    assert cli("solve", "p.dlx", "--solver", "beam").status == 2
 
 
 def test_the_empty_solution_is_listed_where_no_option_fits():

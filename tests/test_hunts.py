@@ -14,9 +14,8 @@ from packer import Puzzle
 from packer.canvas.canvas import Canvas, suits_a_canvas
 from packer.canvas.shape_beam import ShapeBeam
 from packer.cover.cnf import PlainProblem, without_implied_bounds
-from packer.queries import hunt, shape_hunt
 from packer.runs.units import Control
-from packer.tuning import hunts
+from packer.solving import sources, unplaced
 
 RESULTS = Path(__file__).parents[1] / "results"
 T_TETROMINOES = {"shape": "###/.#.", "count": "any"}
@@ -29,8 +28,8 @@ def assert_solves(puzzle, limit=1, **options):
 
 
 def test_the_octominoes_are_packed_without_placements(monkeypatch):
-    monkeypatch.delattr(shape_hunt, "prepare")
-    assert_solves("octominoes")
+    monkeypatch.delattr(sources, "prepare")
+    assert_solves("octominoes", limit=2)
 
 
 @pytest.mark.parametrize("name", ["octominoes", "nonominoes"])
@@ -87,8 +86,8 @@ def test_a_pass_that_holds_all_finds_a_packing_if_there_is_one():
 )
 @pytest.mark.parametrize("entries", [0, 10**9], ids=["before the layout", "in turns"])
 def test_the_shape_beam_keeps_to_the_puzzle(monkeypatch, keys, entries):
-    monkeypatch.setattr(hunts, "ENTRIES_WORTH_SPARING", entries)
-    monkeypatch.setattr(hunts, "SHAPE_WORK_PER_ENTRY", 10**6)
+    monkeypatch.setattr(unplaced, "_ENTRIES_WORTH_SPARING", entries)
+    monkeypatch.setattr(unplaced, "_WORK_PER_ENTRY", 10**6)
     assert_solves(Puzzle(**keys), solver="beam")
 
 
@@ -109,10 +108,8 @@ def test_a_pass_keeps_to_its_memory():
     assert_takes_about(memory, lambda: beam.one_pass(beam.widest(memory), dice, Control()))
 
 
-def test_a_whole_graph_takes_over_from_algorithm_x(monkeypatch):
-    monkeypatch.setattr(hunt.Hunt, "_beam", lambda self: None)
-    monkeypatch.delattr(hunt.Hunt, "_tree_search")
-    assert_solves(Puzzle(frame="12x12", pieces=T_TETROMINOES), limit=5)
+def test_a_whole_graph_leads_to_packings():
+    assert_solves(Puzzle(frame="12x12", pieces=T_TETROMINOES), limit=5, solver="frontier")
 
 
 @pytest.mark.parametrize(("frame", "shape"), [("30x28", "###/.#."), ("10x10x10", "2x4")])
@@ -133,13 +130,12 @@ def test_the_partridge_is_solved_as_a_matrix():
 
 
 @pytest.mark.parametrize(("size", "solutions"), [(6, 1), (3, 0)])
-def test_the_beam_is_right_on_a_matrix_without_geometry(monkeypatch, size, solutions):
-    """Queens have secondary items, and Algorithm X is left no turn before the beam."""
-    monkeypatch.setattr("packer.tasks.cover_solutions.SLICES_BEFORE_THE_BEAM", 0)
+def test_the_beam_is_right_on_a_matrix_without_geometry(size, solutions):
+    """Queens have secondary items."""
     squares = [(row, column) for row in range(size) for column in range(size)]
     options = [[("r", r), ("c", c), ("a", r + c), ("b", r - c)] for r, c in squares]
     queens = packer.ExactCover(options, secondary=[item for each in options for item in each[2:]])
-    assert packer.solve(queens, limit=1, out="s.jsonl") == solutions
+    assert packer.solve(queens, limit=1, solver="beam", out="s.jsonl") == solutions
     assert not solutions or packer.verify(queens, "s.jsonl").ok
 
 

@@ -12,7 +12,6 @@ import packer
 from packer import Puzzle
 from packer.queries import samples
 from packer.runs import units
-from packer.tuning import queries
 
 DOMINOES = {"set": "dominoes", "count": "any"}
 
@@ -87,26 +86,21 @@ def queens(size):
         (queens(15), 2279184),
     ],
 )
-def test_intervals_hold_the_truth(monkeypatch, problem, truth):
-    monkeypatch.setattr(queries, "SECONDS_BEFORE_COUNTING", math.inf)
-    monkeypatch.setattr(queries, "COUNT_INSTEAD", 0)
+def test_intervals_hold_the_truth(only_sampling, problem, truth):
     found = [packer.estimate(problem, seed=seed, jobs=2) for seed in range(4)]
     assert sum(each.low <= truth <= each.high for each in found) >= 3
     assert all(each.high / each.raw < 1.06 and abs(each.raw / truth - 1) < 0.15 for each in found)
 
 
 def test_an_estimate_becomes_a_count_where_that_is_quicker(monkeypatch):
-    monkeypatch.setattr(queries, "SECONDS_BEFORE_COUNTING", 0)
     monkeypatch.setattr(samples, "PRECISION", 0)
-    monkeypatch.setattr(units.Control, "allowing", lambda self, seconds: contextlib.nullcontext())
     found = packer.estimate("pentominoes-8x8")
     assert found.low == found.high == 520
 
 
-def test_an_estimate_that_runs_out_of_time_gives_what_it_has(cli, monkeypatch):
+def test_an_estimate_that_runs_out_of_time_gives_what_it_has(cli, monkeypatch, only_sampling):
     """Its precision can never be reached, so only the time limit ends it."""
     monkeypatch.setattr(samples, "PRECISION", 0)
-    monkeypatch.setattr(queries, "SECONDS_BEFORE_COUNTING", math.inf)
     checks = itertools.count()
 
     def check(control):

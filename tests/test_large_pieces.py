@@ -16,14 +16,13 @@ from reference_grids import GRIDS
 import packer
 from packer.cover.matrix import Matrix
 from packer.cover.reduction import reduced
-from packer.methods import by_tree, covers, reducing
-from packer.methods.reducing import reduced_plan, reduced_search
 from packer.runs import forecast
 from packer.runs.units import Control, remaining, split
 from packer.tiling.layout import Layout
 from packer.tiling.rectangles import SIDES, rectangles_of
 from packer.tiling.skyline import SkylineSearch
-from packer.tuning import large_pieces
+from packer.workers import simpler, tree, tree_variants
+from packer.workers.algorithm_x import algorithm_x, make_plan, reduced_plan
 
 ENDLESS = 1 << 60
 
@@ -48,15 +47,15 @@ def chosen(monkeypatch):
 
     def next_form(forms):
         others = [form for form in forms if form.plan.skyline is not None] or forms
-        form = others[(len(plans) + len(forms[0].tiling.matrix)) % len(others)]
+        form = others[(len(plans) + len(forms[0].problem.matrix)) % len(others)]
         plans.append(form.plan)
         return form
 
-    for name in ("CELLS_FOR_OTHER_FORMS", "ENTRIES_FOR_A_SKYLINE", "ENTRIES_FOR_A_REDUCTION"):
-        monkeypatch.setattr(large_pieces, name, 0)
-    monkeypatch.setattr(by_tree.ByTree, "_ends_within", lambda *_: False)
-    monkeypatch.setattr(by_tree, "regions_of", lambda _: None)
-    monkeypatch.setattr(by_tree, "_quickest", next_form)
+    for name in ("_CELLS_FOR_OTHER_VARIANTS", "_ENTRIES_FOR_A_SKYLINE", "ENTRIES_FOR_A_REDUCTION"):
+        monkeypatch.setattr(tree_variants, name, 0)
+    monkeypatch.setattr(tree_variants, "_count_within", lambda *_: None)
+    monkeypatch.setattr(tree_variants, "regions_of", lambda _: None)
+    monkeypatch.setattr(tree_variants, "_quickest", next_form)
     return plans
 
 
@@ -189,7 +188,7 @@ def test_a_reduction_keeps_every_solution():
         bounds = dict(enumerate(matrix.low)), dict(enumerate(matrix.high))
         expected = sorted(reference.covers(options, *bounds))
         plan = reduced_plan(matrix)
-        rows = reduced_search(matrix, plan, 1000, None).advance([], ENDLESS, Control()).output
+        rows = algorithm_x(matrix, plan, 1000).advance([], ENDLESS, Control()).output
         found = [] if rows is None else sorted(sorted(row[row >= 0].tolist()) for row in rows)
         assert found == expected, seed
         if expected:
@@ -213,7 +212,7 @@ def test_the_forecast_of_a_lopsided_tree(monkeypatch):
     options = 40
     ones = np.ones(options, np.int32)
     matrix = Matrix(np.arange(options + 1), ones - 1, ones, np.array([7]), np.array([7]))
-    search = covers.algorithm_x(matrix, covers.make_plan(matrix))
+    search = algorithm_x(matrix, make_plan(matrix))
     seconds = 0
     monkeypatch.setattr(forecast, "working_seconds", lambda: seconds)
     follower = forecast.Forecast([search], 1.0)
@@ -238,9 +237,9 @@ def test_the_forecast_of_a_lopsided_tree(monkeypatch):
 def test_a_plain_problem_of_large_options_is_counted_on_its_reduced_matrix(monkeypatch):
     """Dominoes in 6x6, in which every cell is six items, and a decoy that covers only some."""
     reductions = []
-    monkeypatch.setattr(reducing, "reduced", lambda matrix: reductions.append(0) or reduced(matrix))
-    monkeypatch.setattr(reducing.Survey, "work", lambda *_, **__: math.inf)
-    monkeypatch.setattr(covers.tuning, "MOST_WORK_BEFORE_PARTS", 1000)
+    monkeypatch.setattr(simpler, "reduced_plan", lambda m: reductions.append(0) or reduced_plan(m))
+    monkeypatch.setattr(tree.TreeCounter, "_whole_work", lambda *_: 1e30)
+    monkeypatch.setattr(tree, "_MOST_MATRIX_TRIAL", 1000)
     cells = list(itertools.product(range(6), repeat=2))
     pairs = [pair for pair in itertools.combinations(cells, 2) if math.dist(*pair) == 1]
     options = [list(itertools.product(pair, range(6))) for pair in pairs]

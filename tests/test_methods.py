@@ -9,9 +9,9 @@ from test_runs import stop_after
 
 import packer
 from packer import Puzzle
-from packer.methods import registry
-from packer.methods.registry import Ability
-from packer.tuning import choice
+from packer.engine import methods
+from packer.engine.methods import Ability
+from packer.workers import graph
 
 SMALL = Puzzle(frame="2x3", pieces={"set": "dominoes", "count": 3})
 ANY_TETROMINOES = Puzzle(frame="8x8", pieces={"set": "tetrominoes", "count": "any"})
@@ -26,29 +26,37 @@ USES = {
     Ability.DRAW: lambda **options: len(list(packer.solve(SMALL, random=True, limit=3, **options))),
     Ability.MAKE_LISTS: lambda **options: packer.lists(SMALL, **options)[0].raw,
     Ability.COMBINE: lambda **options: packer.combine("pairs", "pairs", **options).partitions,
-    Ability.COVER: lambda **options: len(list(packer.solve(THREE_WAYS, limit=5, **options))),
+}
+USES_OF_A_MATRIX = {
+    Ability.COUNT: lambda **options: packer.count(THREE_WAYS, **options).raw,
+    Ability.LIST: lambda **options: len(list(packer.solve(THREE_WAYS, **options))),
+    Ability.FIND: lambda **options: len(list(packer.solve(THREE_WAYS, limit=5, **options))),
+    Ability.DRAW: lambda **options: len(
+        list(packer.solve(THREE_WAYS, random=True, limit=3, **options))
+    ),
 }
 
 
 @pytest.mark.parametrize("ability", Ability)
-@pytest.mark.parametrize("method", registry.METHODS, ids=lambda method: method.name)
+@pytest.mark.parametrize("method", methods.METHODS, ids=lambda method: method.name)
 def test_a_method_does_just_what_the_registry_says(write, method, ability):
     if method.library:
         pytest.importorskip(method.library.module)
     write("pairs", "1 2\n1 3\n1 4\n2 3\n2 4\n3 4\n")
-    if ability in method.abilities:
-        assert USES[ability](solver=method.name) == 3
-    else:
-        with pytest.raises(packer.InputError, match=f'solver="{method.name}" cannot'):
-            USES[ability](solver=method.name)
+    for use in filter(None, [USES[ability], USES_OF_A_MATRIX.get(ability)]):
+        if ability in method.abilities:
+            assert use(solver=method.name) == 3
+        else:
+            with pytest.raises(packer.InputError, match=f'solver="{method.name}" cannot'):
+                use(solver=method.name)
 
 
 def test_only_the_registry_knows_the_solvers_names():
     package = Path(packer.__file__).parent
     names = [f'"{name}"' for name in ("frontier", "beam", "exact-cover")]
     for path in package.rglob("*.py"):
-        lines = [line for line in path.read_text("utf-8").splitlines() if "Slot[" not in line]
-        if path.name != "registry.py":
+        lines = [line for line in path.read_text("utf-8").splitlines() if "name = " not in line]
+        if path.name not in ("methods.py", "migrations.py"):
             assert not [line for line in lines for name in names if name in line], path
 
 
@@ -75,7 +83,6 @@ def test_a_run_with_more_memory_takes_the_quicker_method(caplog, task):
     )
     stop_in_algorithm_x(puzzle, task)
     resumed = task(puzzle, memory="2G", run="run", stop=stop_after(3000))
-    assert "starting again by another method" in caplog.text
     if task is packer.count:
         assert (resumed.raw, resumed.distinct) == (19077209438, 2384735766)
     else:
@@ -89,7 +96,6 @@ def test_a_change_of_method_that_fails_loses_nothing(caplog):
     with pytest.raises(packer.Interrupted):
         packer.count(ANY_TETROMINOES, memory="2M", run="run", jobs=1, stop=stop_after(40))
     assert packer.status("run")[0]["progress"]["found"] > before
-    assert "starting again" not in caplog.text
 
 
 def test_a_change_of_method_can_itself_be_stopped():
@@ -104,7 +110,7 @@ def test_a_change_of_method_can_itself_be_stopped():
 def test_a_search_that_is_nearly_done_goes_on(monkeypatch, caplog):
     """Here no other method counts as clearly quicker."""
     caplog.set_level("INFO", "packer")
-    monkeypatch.setattr(choice, "CLEARLY_QUICKER", 1e-12)
+    monkeypatch.setattr(graph.GraphCounter, "stake", lambda *_: 0)
     stop_in_algorithm_x(ANY_TETROMINOES)
     with pytest.raises(packer.Interrupted):
         packer.count(ANY_TETROMINOES, memory="2G", run="run", jobs=1, stop=stop_after(60))

@@ -11,7 +11,7 @@ from test_runs import stop_after
 
 import packer
 from packer import Puzzle
-from packer.tuning import queries
+from packer.subframes import given
 
 BOXES = Puzzle(frames=["3x5", "4x5", "5x3"], pieces="one-sided pentominoes", subset=True)
 TWO_BOXES = Puzzle(frames=["2x4", "3x4"], pieces=[{"set": "tetrominoes", "count": [0, 2]}])
@@ -59,7 +59,7 @@ def test_the_steps_give_every_class_once(seed, monkeypatch):
         assert raw == 0
         return
     if seed % 3 == 0:
-        monkeypatch.setattr(queries, "WORK_PER_GIVEN_SET", 0)
+        monkeypatch.setattr(given, "_WORK_PER_GIVEN_SET", 0)
     options = {"partitions": name, "symmetry": symmetry}
     assert packer.solve(puzzle, out="s.jsonl", **options) == distinct, keys
     report = packer.verify(puzzle, "s.jsonl", symmetry=symmetry)

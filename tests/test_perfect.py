@@ -1,38 +1,26 @@
-"""`best` asks the methods of `solve` for a packing that fills the frame or has all the pieces."""
-
-import math
+"""`best` asks the methods of `solve` for a perfect packing, or for any with `--solver`."""
 
 import pytest
 from test_best import SEEDS, area, most_covered, random_puzzle
 
-from packer import Puzzle, best, load, verify
-from packer.optimum.relaxing import relaxed
-from packer.queries.perfect import PerfectSearch
-from packer.runs.options import RunOptions
-from packer.runs.run import Run
-from packer.tuning import perfect as tuning
+from packer import InputError, Puzzle, best, load, verify
+from packer.queries import best as search
 
 
 @pytest.fixture(autouse=True)
-def one_endless_turn_at_once(monkeypatch):
-    monkeypatch.setattr(tuning, "WORK_BEFORE_FIRST_TURN", 1)
-    monkeypatch.setattr(tuning, "FIRST_TURN_SECONDS", math.inf)
+def perfect_packings_come_first(monkeypatch):
+    monkeypatch.setattr(search._OwnSearch, "least_turn", lambda self: 1e15)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_turn_against_brute_force(seed):
+def test_against_brute_force(seed):
     keys, puzzle = random_puzzle(seed)
-    model = relaxed(Puzzle(**keys))
-    with Run(RunOptions(jobs=1), dict) as run:
-        search = PerfectSearch(model, run, run.memory)
-        if not search.is_due(1, search.gaps):
-            assert model.use is not None
-            return
-        packing = search.turn(1)
-    perfect_area = sum(map(len, puzzle.frames)) - search.gaps
-    exists = most_covered(puzzle) == perfect_area
-    assert (packing is not None, search.refuted) == (exists, not exists), keys
-    assert packing is None or area(packing) == perfect_area
+    expected = most_covered(puzzle)
+    for solver in ("auto", "dlx", "frontier", "sat", "beam"):
+        result = best(Puzzle(**keys), solver=solver, jobs=1)
+        covered = None if result.packing is None else area(result.packing)
+        assert covered == expected, (keys, solver)
+        assert result.packing is None or result.optimal
 
 
 def test_a_rare_packing_is_found():
@@ -54,12 +42,9 @@ def test_a_colouring_lowers_the_bound():
     assert (result.covered, result.optimal) == (204, True)
 
 
-def test_a_turn_that_lacks_memory_proves_nothing():
-    model = relaxed(load("heptominoes-three-frames"))
-    with Run(RunOptions(jobs=1), dict) as run:
-        whole_memory = run.memory
-        search = PerfectSearch(model, run, free_memory=1000)
-        assert search.turn(1) is None
-        assert not search.refuted
-        assert not search.is_due(10**15, search.gaps)
-        assert run.memory == whole_memory
+def test_a_search_that_lacks_memory_proves_nothing(monkeypatch):
+    def too_large(*_):
+        raise InputError("the placements do not fit")
+
+    monkeypatch.setattr(search, "first_packing", too_large)
+    assert best("pentominoes-3x20", jobs=1).covered == 60

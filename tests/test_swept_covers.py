@@ -18,7 +18,7 @@ from packer.frontier import sweep
 from packer.frontier.cover_tiling import NO_ORIGIN, CoverTiling
 from packer.frontier.tables import TableSearch, TooLarge
 from packer.runs.units import Control
-from packer.tuning import sweeps
+from packer.workers import graph as graph_worker
 
 SEEDS = range(int(os.environ.get("PACKER_SEEDS", 60)))
 BOUNDS = [(1, 1)] * 6 + [(0, 1), (2, 2), (1, 2), (0, 3), (1, 99), (2, 99), (0, 99), (0, 0)]
@@ -172,7 +172,7 @@ def test_algorithm_x_takes_over_from_tables_that_do_not_fit(tmp_path, monkeypatc
         raise TooLarge
 
     monkeypatch.setattr(TableSearch, "advance", too_large)
-    monkeypatch.setattr(sweeps, "GRAPH_SHARE", 100)
+    monkeypatch.setattr(graph_worker, "_STAKE_AGAINST_LONG_SEARCH", 100)
     assert packer.count(pentominoes_as_a_cover(tmp_path), jobs=1).raw == 1472
     assert tries
 

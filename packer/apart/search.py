@@ -19,12 +19,14 @@ from packer.apart.disassembler import Assemblies, Disassembler, Memory
 from packer.apart.groups import sole_groups
 from packer.apart.sliding import APART, UNKNOWN
 from packer.cover.matrix import offsets, padded, spans
+from packer.errors import Undecided
 from packer.model.slides import Slide
 from packer.runs.machine import usable_cores
 from packer.runs.units import Caching, Control, Search, Step, Unit, remaining
 from packer.tiling.board import NO_PIECE
 from packer.tiling.layout import Layout
 from packer.tuning.apart import PATIENCE
+from packer.tuning.runs import SLICE
 
 _WAITING = -(1 << 40)  # no listing has this key
 _END = -1
@@ -53,13 +55,12 @@ class TakingApart(Caching):
     The counts are a `Tally`. If slides are wanted, each output is an array of `TakenApart`.
     """
 
-    def __init__(
-        self, listing: Search, layout: Layout, memory: int, jobs: int, wants_slides: bool
-    ) -> None:
+    listing: Search  # It must be set before this is run as a search.
+
+    def __init__(self, layout: Layout, memory: int, jobs: int, wants_slides: bool) -> None:
         model = layout.model
         (board,) = layout.boards
         matrix, start = board.tiling.matrix, board.frame.placed
-        self.listing = listing
         self.memory = memory
         self.jobs = jobs
         self.wants_slides = wants_slides
@@ -104,6 +105,15 @@ class TakingApart(Caching):
         step = self._examine(rows, share, budget, PATIENCE * budget, control)
         tally = Tally(*step.counts)._replace(distinct=len(rows), raw=self._images(listed.output))
         return Step(list(tally), step.rest + listed.rest, step.output)
+
+    def examine_one(self, packing: np.ndarray, control: Control) -> TakenApart | None:
+        """How one packing comes apart, or None if it does not. Raises Undecided."""
+        assert self.wants_slides
+        step = self._examine(self._pieces_only(packing[None]), 0, SLICE, math.inf, control)
+        assert not step.rest, "with endless patience, the one packing is seen through"
+        if Tally(*step.counts).unknown:
+            raise Undecided(apart=0, unknown=1)
+        return None if step.output is None else step.output[0]
 
     def _pieces_only(self, packings: np.ndarray) -> np.ndarray:
         """The packings with the start and without gaps, each rising and then padded."""

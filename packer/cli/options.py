@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from packer.cli.reporting import Reporter
-from packer.methods.registry import SOLVERS
+from packer.engine.methods import SOLVERS
 from packer.model.rules import RULES
 from packer.runs.options import StoredCommand
 

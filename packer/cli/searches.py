@@ -72,7 +72,7 @@ def solve(
 ) -> int:
     """Draw one solution, or list them."""
     problem = loaded(puzzle, given)
-    from packer.tasks.packing_solutions import PackingSolutions
+    from packer.solving.batches import PackingReader
     from packer.tasks.solve import solutions_of
 
     if limit is None and not every:
@@ -83,13 +83,13 @@ def solve(
         return _report_file(packer.solve(problem, out=out, **keywords), "solution", out, as_json)
 
     solutions = solutions_of(problem, None, keywords)
-    for rows in solutions.whole_run():
+    for batch in solutions.whole_run():
         if as_json:
-            printing.raw(solutions.as_json(rows))
-        elif sys.stdout.isatty() and isinstance(solutions, PackingSolutions):
-            printing.packings(solutions.objects(rows), solutions.letters)
+            printing.raw(batch.as_json())
+        elif sys.stdout.isatty() and isinstance(batch.reader, PackingReader):
+            printing.packings(batch.objects(), batch.reader.letters)
         else:
-            printing.raw(solutions.as_text(rows))
+            printing.raw(batch.as_text())
     return _status(solutions.given, "solution")
 
 
@@ -162,8 +162,8 @@ def combine(
     partitions = list_partitions(lists, limit, every, out, keywords)
     if out is not None:
         return _report_file(partitions.write(Path(out)), "partition", out, as_json)
-    for rows in partitions.whole_run():
-        printing.raw(partitions.as_json(rows) if as_json else partitions.as_text(rows))
+    for batch in partitions.whole_run():
+        printing.raw(batch.as_json() if as_json else batch.as_text())
     return _status(partitions.given, "partition")
 
 

@@ -66,10 +66,8 @@ def _dense(rows: list[_Row], columns: int) -> Bools:
     return dense
 
 
-def by_package(
-    problem: PlainProblem, enough: int | None, control: Control
-) -> list[list[int]] | None:
-    """All solutions, even if fewer are `enough`. Returns None if the part is too large."""
+def by_package(problem: PlainProblem, control: Control) -> list[list[int]] | None:
+    """All solutions. Returns None if the part is too large."""
     import exact_cover
 
     translated = _rows(problem)

@@ -1,44 +1,77 @@
-"""Solving a part of a problem with a SAT solver.
+"""Solving a problem with a SAT solver, by counted work.
 
 The solver is Gluecard: Glucose with limits on the number of true literals built in. On hard
 packings it is as a rule quicker than CaDiCaL and Kissat, which need those limits as clauses.
 """
 
-import time
-
 from packer.cover.cnf import PlainProblem, encode, without_implied_bounds
 from packer.runs.units import Control
-from packer.tuning.hunts import SAT_HUNTING_SECONDS
-from packer.tuning.kernels import SAT_MOST_SECONDS, SAT_MOST_SOLUTIONS, SAT_PROPAGATIONS
+from packer.tuning.runs import SLICE
+
+# Work of one propagation, of one conflict besides its propagations, and of each variable in a
+# solution that is read and ruled out.
+_PROPAGATION_WORK = 80
+_CONFLICT_WORK = 15_000
+_MODEL_WORK_PER_VARIABLE = 300
+
+# Solutions of one part, past which it is given up. Each adds a clause that slows the next.
+_MOST_SOLUTIONS = 300
+
+# Work on one part, past which it is given up, so that little is lost with it.
+_MOST_WORK = 3e9
 
 
-def by_sat(problem: PlainProblem, enough: int | None, control: Control) -> list[list[int]] | None:
-    """All solutions, or `enough` of them. Returns None if they are too many or take too long."""
-    from pysat.solvers import Gluecard4
+class SatSolver:
+    """It gives each solution once, and keeps what it has learnt from one call to the next."""
 
-    formula = encode(without_implied_bounds(problem))
-    # If every item is covered a fixed number of times, no solution holds another. Then its true
-    # variables alone tell it from all others.
-    exact = problem.low == problem.high
-    found: list[list[int]] = []
-    wants_few = enough is not None and enough <= SAT_MOST_SOLUTIONS
-    deadline = time.monotonic() + (SAT_HUNTING_SECONDS if wants_few else SAT_MOST_SECONDS)
-    with Gluecard4(bootstrap_with=formula.clauses) as solver:
+    def __init__(self, problem: PlainProblem) -> None:
+        from pysat.solvers import Gluecard4
+
+        self.is_exhausted = False  # whether no further solution exists
+        self._formula = formula = encode(without_implied_bounds(problem))
+        # If every item is covered a fixed number of times, no solution holds another. Then its true
+        # variables alone tell it from all others.
+        self._is_exact = problem.low == problem.high
+        self._solutions = 0
+        self._solver = Gluecard4(bootstrap_with=formula.clauses)
         for literals, most in formula.limits:
-            solver.add_atmost(literals, most)
+            self._solver.add_atmost(literals, most)
         # A model stops at the last variable that a constraint names, so this names the very last.
         last = max(formula.variables, 1)
-        solver.add_clause([last, -last])
-        while len(found) != enough:
-            solver.prop_budget(SAT_PROPAGATIONS)
-            satisfiable = solver.solve_limited(expect_interrupt=True)  # None: not known yet.
-            if satisfiable is False:
-                break
-            if satisfiable:
-                model = [each for each in solver.get_model() if abs(each) in formula.choices]
-                found.append(formula.chosen(model))
-                solver.add_clause([-literal for literal in model if literal > 0 or not exact])
-            control.check()
-            if len(found) > SAT_MOST_SOLUTIONS or time.monotonic() > deadline:
-                return None
-    return found
+        self._solver.add_clause([last, -last])
+
+    @property
+    def work(self) -> int:
+        """All that it has done so far."""
+        done = self._solver.accum_stats()
+        searching = _PROPAGATION_WORK * done["propagations"] + _CONFLICT_WORK * done["conflicts"]
+        return int(searching) + _MODEL_WORK_PER_VARIABLE * self._formula.variables * self._solutions
+
+    def search(self, work: float) -> list[int] | None:
+        """Go on for about so much work, or to the next solution. Returns the options of that."""
+        solver, formula = self._solver, self._formula
+        solver.prop_budget(int(work / _PROPAGATION_WORK) + 1)
+        solver.conf_budget(int(work / _CONFLICT_WORK) + 1)
+        satisfiable = solver.solve_limited(expect_interrupt=True)  # None: not known yet.
+        self.is_exhausted = satisfiable is False
+        if not satisfiable:
+            return None
+        model = [each for each in solver.get_model() if abs(each) in formula.choices]
+        solver.add_clause([-literal for literal in model if literal > 0 or not self._is_exact])
+        self._solutions += 1
+        return formula.chosen(model)
+
+
+def by_sat(problem: PlainProblem, control: Control) -> list[list[int]] | None:
+    """All solutions. Returns None if they are too many, or take too much work."""
+    solver = SatSolver(problem)
+    found: list[list[int]] = []
+    while True:
+        solution = solver.search(2 * SLICE)
+        if solver.is_exhausted:
+            return found
+        if solution is not None:
+            found.append(solution)
+        control.check()
+        if len(found) > _MOST_SOLUTIONS or solver.work > _MOST_WORK:
+            return None

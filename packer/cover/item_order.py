@@ -194,7 +194,7 @@ def _add_doubts(
         bare(changes)[bare(places)[option]] += change
 
 
-def _log_frontiers(matrix: Matrix, cells: Int64s) -> float:
+def log_frontiers(matrix: Matrix, cells: Int64s) -> float:
     """A rough logarithm of the number of frontiers in an order, good only for comparing orders."""
     places = places_of_options(matrix, cells)
     totals = np.bincount(matrix.items, minlength=len(matrix.low))
@@ -219,7 +219,7 @@ def narrow_order(matrix: Matrix, is_cell: Bools, effort: float, control: Control
     work_of_each += tuning.ORDER_NEIGHBOUR_WORK * len(neighbours)
     tries = int(min(effort, tuning.ORDERS_WORK) / work_of_each)
     dice = np.random.default_rng(0)
-    best, least = cells, _log_frontiers(matrix, cells)
+    best, least = cells, log_frontiers(matrix, cells)
     for attempt in range(min(max(tries, 2), tuning.MOST_ORDERS)):
         control.check()
         notes = at_first.copy()
@@ -229,7 +229,7 @@ def narrow_order(matrix: Matrix, is_cell: Bools, effort: float, control: Control
         drift = _DRIFTS[attempt % len(_DRIFTS)]
         if not _place_greedily(starts, neighbours, openings, drift, notes, waiting, order):
             break
-        log_frontiers = _log_frontiers(matrix, order)
-        if log_frontiers < least:
-            best, least = order, log_frontiers
+        promised = log_frontiers(matrix, order)
+        if promised < least:
+            best, least = order, promised
     return best

@@ -25,8 +25,8 @@ from packer.tuning.kernels import (
     OUTSIDE_START_OPTIONS,
 )
 
-# It takes a part and the number of solutions that are enough, and returns None if it gives up.
-BackEnd: TypeAlias = Callable[[PlainProblem, int | None, Control], list[list[int]] | None]
+# It returns all solutions of a part, or None if it gives up.
+BackEnd: TypeAlias = Callable[[PlainProblem, Control], list[list[int]] | None]
 
 # By the name of the library's module.
 BACK_ENDS: dict[str, BackEnd] = {"pysat": by_sat, "exact_cover": by_package}
@@ -38,19 +38,13 @@ def _work_on_part(options: int, solutions: int) -> int:
 
 
 class Outside:
-    """A search that hands each node with at most `small` live options to a back end.
+    """A search that hands each node with at most `small` live options to a back end."""
 
-    `enough` is the number of solutions after which the caller of a listing will stop.
-    """
-
-    def __init__(
-        self, inner: TreeSearch, matrix: Matrix, library: str, small: int, enough: int | None
-    ) -> None:
+    def __init__(self, inner: TreeSearch, matrix: Matrix, library: str, small: int) -> None:
         self.inner = inner
         self.matrix = matrix
         self.library = library
         self.small = small
-        self.enough = enough
         self.scratch: Scratch[Callable[[int], Entries]] = Scratch()
 
     def fingerprint(self) -> str:
@@ -86,7 +80,7 @@ class Outside:
         chosen = order[cursor.chosen[: cursor.level]].tolist()
         live = order[self.inner.live(cursor.state, cursor.level)].tolist()
         part = self._part(chosen, live)
-        answers = [] if part is None else BACK_ENDS[self.library](part, self.enough, control)
+        answers = [] if part is None else BACK_ENDS[self.library](part, control)
         if answers is None:
             return None
         cursor.spend(_work_on_part(len(live), len(answers)))

@@ -29,6 +29,7 @@ class Survey:
         self._log_widths = np.full(search.depth + 2, -np.inf)
         self._sums = np.zeros(tree.SUM_FIELDS)
         self._sums[tree.LOG_WORK] = -np.inf
+        self._log_solutions = -math.inf  # of the sum of all tours' estimates
 
     @property
     def tours(self) -> float:
@@ -37,6 +38,10 @@ class Survey:
     @property
     def mean_work(self) -> float:
         return math.exp(min(self._sums[tree.LOG_WORK], _LARGEST_LOG)) / self.tours
+
+    @property
+    def mean_solutions(self) -> float:
+        return math.exp(min(self._log_solutions, _LARGEST_LOG)) / self.tours
 
     def more(self, effort: float, most: float = math.inf) -> tuple[float, float]:
         """Make at least one tour, and at most `most`, for about that much work.
@@ -57,6 +62,7 @@ class Survey:
             state, path, chosen, log_scales, self._log_widths, self._dice, self._log_values, sums
         )
         self.spent += effort - sums[tree.WORK_LEFT]
+        self._log_solutions = float(np.logaddexp(self._log_solutions, sums[tree.LOG_SOLUTIONS]))
         return self.tours - tours_before, sums[tree.LOG_SOLUTIONS]
 
     def _state_at_top(self) -> tree.TreeState:

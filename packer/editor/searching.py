@@ -39,6 +39,8 @@ def search(design: Json, options: Json, stop: threading.Event, tell: Tell) -> No
             _answer(puzzle, {**options, "stop": stop}, tell)
     except InputError as error:
         tell({"refusal": error.cause})
+    except OSError as error:  # such as an installation that has changed
+        tell({"refusal": str(error)})
     except MemoryError:
         tell({"refusal": "the search ran out of memory"})
     except (Interrupted, TimeLimit):

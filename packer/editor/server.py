@@ -23,6 +23,7 @@ from packer import InputError, Sketch
 from packer.editor.design import Json, drawing_of, marks_in_json
 from packer.editor.document import ChangedOnDisk, Document, uploaded_design
 from packer.editor.searching import search
+from packer.installation import MixedReleases, require_unchanged
 
 LOOPBACK = "127.0.0.1"
 _PACKAGE = Path(__file__).parents[1]
@@ -112,6 +113,16 @@ class _Refusal(_Handler):
 
 
 class _Page(_Handler, web.StaticFileHandler):
+    async def get(self, path: str, include_body: bool = True) -> None:
+        """A page that is loaded again must not take the scripts of another release."""
+        try:
+            require_unchanged(_PACKAGE / path)
+        except MixedReleases as error:
+            self.set_status(_CONFLICT)
+            self.finish({"refusal": str(error)})
+            return
+        await super().get(path, include_body)
+
     def get_content_type(self) -> str:
         return f"{_TYPES[Path(self.path).suffix]}; charset=utf-8"
 

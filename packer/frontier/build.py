@@ -5,10 +5,12 @@ used up its budget or its room. The arrays that they share grow only between rou
 """
 
 import functools
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from packer.errors import InputError
 from packer.frontier import explore
 from packer.frontier.blocks import Blocks
 from packer.frontier.explore import BUDGET, LISTED, NODE, ROWS_LEFT, Explorer, new_explorer
@@ -18,16 +20,12 @@ from packer.frontier.renumber import Renumbering
 from packer.frontier.seen import BUSY, DEAD, rehash
 from packer.frontier.sweep import sweep_with_fields
 from packer.frontier.windows import Sweep
+from packer.runs.run import Run
 from packer.runs.workers import Threads
 from packer.tiling.tiling import Tiling
 from packer.tuning import sweeps as tuning
 from packer.tuning.kernels import FIRST_GRAPH_ROWS, GROWTH_BYTES_PER_WORK, QUICK_GROWTH_ROWS
 from packer.tuning.runs import SLICE
-
-
-def share_with_threads(work: float, threads: int) -> float:
-    """About the work that a builder does while so many threads would do `work` together."""
-    return max(work / threads, work - (threads - 1) * tuning.WORK_PER_HELPER)
 
 
 class Builder:
@@ -76,6 +74,11 @@ class Builder:
     def explored(self) -> bool:
         """Whether at most the renumbering is left, which is always worth waiting for."""
         return self.done or self._renumbering is not None
+
+    @property
+    def threads(self) -> int:
+        """How many are at work on it."""
+        return len(self._explorers)
 
     @property
     def merging(self) -> float:
@@ -228,3 +231,15 @@ class Builder:
         if renumbering.done:
             self._blocks.sketch, self._root = renumbering.new, renumbering.root
             self._renumbering = None
+
+
+def whole_graph(tiling: Tiling, run: Run) -> Graph:
+    """That of a tiling whose graph has been built before, in a run that is now resumed."""
+    builder = Builder.of(tiling, run.memory, run.threads)
+    assert builder is not None
+    while not builder.done:
+        run.control.check()
+        builder.advance(math.inf)
+        if builder.too_large:
+            raise InputError("the stored run's graph does not fit: give a larger --memory")
+    return builder.graph()

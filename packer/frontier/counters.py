@@ -22,6 +22,7 @@ from packer.native.arrays import Int32s, Int64s, Uint64s, WideRows
 from packer.native.compile import kernel
 from packer.native.pointers import bare, int64s
 from packer.native.wide import WORD_BITS, WORD_BYTES, lowest, width_for, words
+from packer.tiling.tiling import Tiling
 
 # Counts are kept below this. It leaves a signed word room for the errors of a sum in floats.
 MOST_IN_A_WORD = 2.0**62
@@ -142,6 +143,11 @@ class Counters:
         _unpack(np.ascontiguousarray(keys), counters, values, starts, items, marks)
         entries = starts[-1]
         return Matrix(starts, items[:entries], marks[:entries], low, high, repeat=True)
+
+
+def binding_counters(tiling: Tiling) -> Counters:
+    """Keys with only those counters that can rule a packing out."""
+    return Counters(np.where(tiling.free_counters(), 0, tiling.matrix.high[tiling.counters]))
 
 
 def sortable(keys: WideRows) -> np.ndarray:

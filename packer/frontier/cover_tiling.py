@@ -128,17 +128,23 @@ class CoverTiling:
         low[numbers] = matrix.low
         high[numbers] = np.minimum(matrix.high, np.maximum(all_marks, matrix.low))
 
-        # Transposing twice leaves the items of each option rising.
-        by_place = np.argsort(places_of_options(matrix, cells), kind="stable")
-        ranks = np.argsort(by_place).astype(np.int32)
-        item_starts, options, marks = transposed(
-            matrix.starts, numbers[matrix.items], matrix.marks, ranges.total
-        )
-        starts, items, marks = transposed(item_starts, ranks[options], marks, len(matrix))
+        swept, options = renumbered(matrix, numbers, cells, low, high)
         none_free = np.zeros(ranges.counters.stop - ranges.counters.start, bool)
-        return Tiling(
-            Matrix(starts, items, marks, low, high),
-            ranges,
-            self.origin[by_place],
-            known_free=none_free,
-        )
+        return Tiling(swept, ranges, self.origin[options], known_free=none_free)
+
+
+def renumbered(
+    matrix: Matrix, numbers: np.ndarray, cells: Int64s, low: Int64s, high: Int64s
+) -> tuple[Matrix, Int64s]:
+    """The matrix for a sweep of `cells` in this order, and the old number of each of its options.
+
+    `numbers` has the new number of each item, and the bounds are those of the new items.
+    """
+    by_place = np.argsort(places_of_options(matrix, cells), kind="stable")
+    ranks = np.argsort(by_place).astype(np.int32)
+    # Transposing twice leaves the items of each option rising.
+    item_starts, options, marks = transposed(
+        matrix.starts, numbers[matrix.items], matrix.marks, len(low)
+    )
+    starts, items, marks = transposed(item_starts, ranks[options], marks, len(matrix))
+    return Matrix(starts, items, marks, low, high), by_place

@@ -175,6 +175,7 @@ class _Results:
 
     count: int
     listed: list[Uint64s]
+    work: int = 0
 
     def take_over(self, at: Int64s, out: WorkTable) -> None:
         """Empty the kernel's count and its output into these."""
@@ -315,7 +316,7 @@ class TableSearch(Caching):
         self._joined += reached - first
         rest = [self.unit_of(reached, stop)] if reached < stop else []
         output = np.concatenate(results.listed) if results.listed else None
-        return Step([results.count], rest, output)
+        return Step([results.count], rest, output, results.work)
 
     def _join_slice(
         self, workplace: _Workplace, at: Int64s, budget: int, results: _Results, control: Control
@@ -323,7 +324,9 @@ class TableSearch(Caching):
         """Call the kernel, and give it what it asks for, until the slice is over."""
         first = int(at[joins.NEXT])
         while True:
+            budget_before = int(at[joins.BUDGET])
             status = self._call_kernel(workplace, at)
+            results.work += budget_before - int(at[joins.BUDGET])
             if status == joins.DONE:
                 return
             if status == joins.OVERFLOW:

@@ -107,17 +107,18 @@ class FewestGaps:
         self._numbers: list[Iterator[int]] = []  # for each sort, those of its next tries
         self._dives_keep_up = True  # whether the last ones found a packing as good as the best
 
-    def turns(self) -> Iterator[Int64s | None]:
-        """After each turn, the options of a better packing or None. The standing is then in step.
-
-        The first turn comes before any work, and shows what `possible_gaps` alone prove.
-        """
+    def begin(self) -> None:
+        """Put into the standing what `possible_gaps` alone prove."""
         standing = self.standing
         self.raise_bound(standing.least_gaps)
         self.lower_goal(standing.most_gaps)
         if self.tiling.hopeless():
             self.raise_bound(standing.most_gaps + 1)
-        yield None
+
+    def turns(self) -> Iterator[Int64s | None]:
+        """After each turn, a better packing's options or None. The standing is then in step."""
+        standing = self.standing
+        self.begin()
         if standing.settled:
             return
         if not self.tiling.cells:

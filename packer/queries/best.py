@@ -1,19 +1,42 @@
 """How many cells can be covered at most, and by which packing?"""
 
+import contextlib
+import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from packer.engine import methods
+from packer.engine.goals import Goal
+from packer.engine.portfolio import Portfolio
+from packer.engine.worker import Errand, Unfit, Worker
+from packer.errors import InputError, muted
 from packer.model.arrangement import start_of
+from packer.model.changing import changed
 from packer.model.model import Model, Placement
+from packer.model.pieces import Piece
 from packer.optimum.areas import possible_gaps
 from packer.optimum.search import FewestGaps, Standing
-from packer.queries.perfect import PerfectSearch
+from packer.puzzles.packing import Packing
 from packer.runs.options import Progress
 from packer.runs.plan import Slot
 from packer.runs.run import Run
+from packer.solving.sources import first_packing
 from packer.tiling.layout import Layout
+from packer.tiling.obstacles import Impossible
+
+# The search for a perfect packing has its first turn after this much work. By then most small
+# puzzles are settled, and most bounds have ruled such a packing out. Most rare ones are then found
+# within the second amount.
+_WORK_BEFORE_PERFECT = 200_000_000
+_FIRST_PERFECT_TURN = 1_000_000_000
+
+# Its share after that turn has failed.
+_PERFECT_SHARE = 1
+
+# Its part of the memory that the placements leave. The beams and the proof hold the rest.
+_PERFECT_MEMORY_SHARE = 0.3
 
 
 @dataclass
@@ -45,50 +68,169 @@ def record_of(model: Model, run: Run) -> Record:
 
 def improve(model: Model, record: Record, run: Run) -> Iterator[None]:
     """Yield whenever the record has a better packing, until no packing can be better."""
-    cells = _cells(model)
-
-    def progress() -> Progress:
-        return Progress(f"covering at most {record.bound:,} cells", record.covered, None, None)
-
-    run.status = progress
-    layout = Layout(model, "none", run.control, memory=run.memory)
-    known = record.placements is not None
-    most_gaps = cells - record.covered - 1 if known else model.open_cells
-    standing = run.plan.once(_STANDING, lambda: Standing(cells - record.bound, most_gaps))
-    search = FewestGaps(layout.whole, possible_gaps(layout), standing, layout.room, run, run.jobs)
-    perfect = PerfectSearch(model, run, run.memory - layout.room.taken)
-
-    def turns() -> Iterator[list[Placement] | None]:
-        """After each turn of either search, a better packing or None."""
-        for options in search.turns():
-            yield None if options is None else _placements(layout, options)
-            if standing.settled or not perfect.is_due(search.work, standing.least_gaps):
-                continue
-            run.overall = progress()
-            packing = perfect.turn(search.work)
-            run.overall, run.status = None, progress
-            if packing is not None:
-                search.lower_goal(perfect.gaps - 1)
-            elif perfect.refuted:
-                search.raise_bound(perfect.gaps + 1)
-            yield None if packing is None else list(packing.placements)
-
-    for placements in turns():
-        before = record.covered, record.bound
-        if placements is not None:
-            record.placements = placements
-            record.covered = sum(len(covered) for _, _, covered in placements)
-        record.bound = record.covered if standing.settled else cells - standing.least_gaps
+    run.overall = _progress(record)
+    goal = _Best(model, record, run)
+    portfolio = Portfolio(goal, run)
+    if goal.method is None:
+        portfolio.add(_OwnSearch(goal))
+        portfolio.hire(_Perfect.name, lambda: _Perfect(goal))
+    else:
+        portfolio.add(_Descent(goal))
+    while not goal.settled:
+        placements, before = record.placements, (record.covered, record.bound)
+        portfolio.give_turn()
+        run.overall = _progress(record)
         if run.stored and (record.covered, record.bound) != before:
             run.save()
-        if placements is not None:
+        if record.placements is not placements:
             yield
+
+
+def _progress(record: Record) -> Progress:
+    return Progress(f"covering at most {record.bound:,} cells", record.covered, None, None)
 
 
 def _cells(model: Model) -> int:
     return sum(len(frame.cells) for frame in model.frames)
 
 
-def _placements(layout: Layout, options: np.ndarray) -> list[Placement]:
-    numbers = layout.without_gaps(layout.whole.origin[options])
-    return [*map(layout.placement, numbers), *start_of(layout.model)]
+class _Best(Goal):
+    """The packing with the fewest gaps. All workers share the one standing of the search."""
+
+    def __init__(self, model: Model, record: Record, run: Run) -> None:
+        super().__init__(methods.named(run.options.solver))
+        self.model = model
+        self.record = record
+        self.run = run
+        self.layout = layout = Layout(model, "none", run.control, memory=run.memory)
+        cells = _cells(model)
+        most_gaps = model.open_cells if record.placements is None else cells - record.covered - 1
+        self.standing = run.plan.once(_STANDING, lambda: Standing(cells - record.bound, most_gaps))
+        gaps = possible_gaps(layout)
+        self.search = FewestGaps(layout.whole, gaps, self.standing, layout.room, run, run.jobs)
+        self.search.begin()
+        self.update()
+
+    def offer(self, placements: list[Placement]) -> None:
+        """A packing that is better than the record's."""
+        self.record.placements = placements
+        self.record.covered = sum(len(covered) for _, _, covered in placements)
+        self.search.lower_goal(_cells(self.model) - self.record.covered - 1)
+        self.update()
+
+    def rule_out(self, gaps: int) -> None:
+        """No packing has so few gaps."""
+        self.search.raise_bound(gaps + 1)
+        self.update()
+
+    def update(self) -> None:
+        self.settled = self.standing.settled
+        unproved = _cells(self.model) - self.standing.least_gaps
+        self.record.bound = self.record.covered if self.settled else unproved
+
+    def packing_of(self, model: Model) -> Packing | None:
+        """By the methods of `solve`. The plan's scope is left empty once they have the answer."""
+        plan, packing = self.run.plan, None
+        with plan.inside("solve"), muted(), contextlib.suppress(Impossible):
+            packing = first_packing(model, self.run)
+        plan.drop_inside("solve")
+        return packing
+
+
+class _OwnSearch(Worker):
+    """The proof and the tries of optimum/search.py."""
+
+    name = "gaps"
+
+    def __init__(self, goal: _Best) -> None:
+        self._goal = goal
+        self._turns = goal.search.turns()
+
+    def advance(self) -> None:
+        goal, layout = self._goal, self._goal.layout
+        before = goal.search.work
+        options = next(self._turns, None)
+        goal.run.meter.spend((goal.search.work - before) / goal.run.jobs)
+        if options is not None:
+            numbers = layout.without_gaps(layout.whole.origin[options])
+            goal.offer([*map(layout.placement, numbers), *start_of(layout.model)])
+        goal.update()
+
+
+class _Perfect(Errand):
+    """A *perfect* packing fills the frame, or has all the pieces. No packing can be better.
+
+    The search for the fewest gaps seldom comes upon one if they are rare, and knows nothing of
+    colourings that rule them out. So the methods of `solve` look for one too.
+    """
+
+    name = "perfect"
+
+    def __init__(self, goal: _Best) -> None:
+        super().__init__(self.name, self._search, _FIRST_PERFECT_TURN)
+        self._goal = goal
+        _, most_area = goal.model.area
+        self._gaps = max(goal.model.open_cells - most_area, 0)
+        if self._gaps and goal.model.use is not None:
+            raise Unfit("it may be `use` that leaves the gaps")
+
+    def share(self) -> float:
+        return _PERFECT_SHARE if self.spent else _FIRST_PERFECT_TURN / _WORK_BEFORE_PERFECT
+
+    def _search(self) -> None:
+        goal, run = self._goal, self._goal.run
+        if goal.standing.least_gaps > self._gaps:
+            raise Unfit("there is no perfect packing")
+        memory = int((run.memory - goal.layout.room.taken) * _PERFECT_MEMORY_SHARE)
+        try:
+            with run.within(memory):
+                packing = goal.packing_of(perfect_only(goal.model))
+        except InputError:
+            raise Unfit("it is too large for its share of the memory") from None
+        if packing is None:
+            goal.rule_out(self._gaps)
+            raise Unfit("there is no perfect packing")
+        goal.offer(list(packing.placements))
+
+
+class _Descent(Worker):
+    """A method that a user has named is asked for ever better packings, until it finds none."""
+
+    name = "descent"
+
+    def __init__(self, goal: _Best) -> None:
+        self._goal = goal
+
+    def least_turn(self) -> float:
+        """A turn that is broken off would lose what the method has learnt."""
+        return 1e30
+
+    def advance(self) -> None:
+        goal = self._goal
+        most_gaps = goal.standing.most_gaps
+        packing = goal.packing_of(changed(goal.model, max_gaps=most_gaps))
+        if packing is None:
+            goal.rule_out(most_gaps)
+        else:
+            goal.offer(list(packing.placements))
+
+
+def perfect_only(model: Model) -> Model:
+    """The puzzle whose packings are the perfect ones of a relaxed puzzle."""
+    _, most_area = model.area
+    frames, pieces = model.frames, model.pieces
+    if most_area >= model.open_cells:
+        frames = tuple(
+            dataclasses.replace(frame, optional=np.zeros_like(frame.optional)) for frame in frames
+        )
+    if most_area <= model.open_cells and model.use is None:
+        pieces = tuple(map(_required, pieces))
+    return changed(model, frames=frames, pieces=pieces)
+
+
+def _required(piece: Piece) -> Piece:
+    entries = []
+    for entry in piece.entries:
+        _, most = entry.count
+        entries.append(dataclasses.replace(entry, count=(most, most)))
+    return dataclasses.replace(piece, entries=tuple(entries))

@@ -17,18 +17,17 @@ from packer.cover.matrix import Matrix
 from packer.cover.survey import Survey
 from packer.cover.tree_search import Cursor, TreeSearch
 from packer.errors import muted
-from packer.methods import covers
 from packer.model.changing import changed
 from packer.model.model import Model
-from packer.queries.listing import list_packings
-from packer.queries.preparing import prepare
 from packer.runs.run import Run
 from packer.runs.units import Unit
+from packer.solving.sources import PackingSource, Wanted
+from packer.solving.stream import Solutions
 from packer.tiling.board import NO_PIECE
 from packer.tiling.layout import Layout
-from packer.tiling.obstacles import Impossible
 from packer.tuning.families import LONGEST_CHECK, WORK_FOR_A_CHECK
 from packer.tuning.runs import SLICE
+from packer.workers.algorithm_x import algorithm_x, make_plan
 
 Clues = Sequence[int]  # placements, by their numbers in the layout
 
@@ -67,12 +66,12 @@ class Completions:
 
     def _search(self, clues: Clues, batch: int, dice: np.random.Generator | None) -> TreeSearch:
         matrix = self._matrix_after(clues)
-        plan = covers.make_plan(matrix)
+        plan = make_plan(matrix)
         if not len(plan.order):
             matrix = matrix.select(plan.order)  # so that a solution has no padding to look up
         if dice is not None:
             plan = dataclasses.replace(plan, order=dice.permutation(plan.order))
-        return covers.algorithm_x(matrix, plan, batch)
+        return algorithm_x(matrix, plan, batch)
 
     def some(
         self,
@@ -102,16 +101,8 @@ class Completions:
         if not self.layout.divided and self.work_after(clues) < LONGEST_CHECK:
             return len(self.some(clues, enough=2).rows) == 1
         with self.run.plan.scratch(), muted():
-            try:
-                layout = prepare(self.with_start(clues), "none", self.run, weigh=False)
-            except Impossible:
-                return False
-            packings = 0
-            for rows in list_packings(layout, self.run, limit=2):
-                packings += len(rows)
-                if packings >= 2:
-                    break
-        return packings == 1
+            source = PackingSource(self.with_start(clues), Wanted(raw=True), self.run)
+            return Solutions(source, self.run, limit=2).count() == 1
 
     def with_start(self, clues: Clues) -> Model:
         """The puzzle in which the clues lie from the start, beside whatever did before."""

@@ -8,15 +8,15 @@ import numpy as np
 
 from packer.errors import InputError
 from packer.geometry.grids import SQUARE
-from packer.model.arrangement import Arrangement
+from packer.model.arrangement import Arrangement, start_of
 from packer.model.changing import changed
 from packer.model.model import Model
 from packer.model.pieces import Range
-from packer.queries.counting import Figures, count_packings
-from packer.queries.one_packing import arrangement, one_packing
 from packer.runs.options import Progress
 from packer.runs.plan import Slot
 from packer.runs.run import Run
+from packer.solving.counting import Figures, count_packings
+from packer.solving.sources import one_packing
 from packer.subframes.combination import count_combined, partition_plan, partition_search
 from packer.subframes.cutting import Cuts, find_cuts
 from packer.subframes.expansion import Expansion
@@ -160,6 +160,8 @@ class CutFamily:
             lists = self._lists_unless_refuted(cut)
             assert lists is not None
             partitions = partition_search(lists.rows, self.run, batch=1)
-            search = Expansion(lists, partitions, walks=[None] * len(lists.lists), batch=1)
+            search = Expansion(lists, partitions, graphs=[None] * len(lists.lists), batch=1)
             numbers = next(self.run.outputs("listing", search))[0]
-        return arrangement(lists.layout, numbers)
+        layout = lists.layout
+        placements = map(layout.placement, layout.without_gaps(numbers))
+        return Arrangement(layout.model, (*placements, *start_of(layout.model)))

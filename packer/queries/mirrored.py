@@ -10,8 +10,8 @@ from packer.geometry.shapes import Shape
 from packer.model.changing import changed
 from packer.model.model import Model
 from packer.model.pieces import Piece
-from packer.queries.counting import count_packings
 from packer.runs.run import Run
+from packer.solving.counting import count_packings
 from packer.tiling.symmetry import Symmetry
 
 

@@ -10,7 +10,6 @@ from packer.cover.problem import Choice, ExactCover
 from packer.errors import InputError
 from packer.formats.list_files import word_for
 from packer.formats.loading import Problem
-from packer.methods import covers
 from packer.model.arrangement import start_of
 from packer.model.model import Model
 from packer.puzzles.packing import Packing
@@ -21,6 +20,7 @@ from packer.tiling.board import NO_PIECE
 from packer.tiling.items import ItemRanges
 from packer.tiling.layout import Layout
 from packer.tiling.tiling import Tiling
+from packer.workers.algorithm_x import algorithm_x, make_plan
 
 _COMBINATION = "combination"
 
@@ -97,7 +97,7 @@ def _of_combination(layout: Layout, run: Run) -> Part:
         placements = []
         for frame, row in zip(frames, rows):
             tiling = lists.tiling_of(row)
-            tree = covers.algorithm_x(tiling.matrix, covers.make_plan(tiling.matrix), batch=1)
+            tree = algorithm_x(tiling.matrix, make_plan(tiling.matrix), batch=1)
             options = next(run.outputs(f"sub-frame {frame}", tree))[0]
             placements.append(layout.firsts[frame] + tiling.origin[options[options >= 0]])
         return _packing(np.concatenate(placements), frames, layout)

@@ -8,10 +8,9 @@ import numpy as np
 
 from packer.cover.matrix import padded
 from packer.queries.card_deck import Deck, Draft
-from packer.queries.listing import list_packings
 from packer.runs.plan import Slot
+from packer.solving.listing import FEW, list_packings
 from packer.tuning import families as tuning
-from packer.tuning.queries import FEW_PACKINGS
 
 _STOCK = Slot[np.ndarray]("stock", np.ndarray)
 _LISTED = Slot[list[list[int]]]("listed", list[list[int]])
@@ -72,7 +71,7 @@ class RandomCards:
         )
 
     def _stock(self) -> np.ndarray:
-        wanted = min(self.deck.limit, FEW_PACKINGS)
+        wanted = min(self.deck.limit, FEW)
         packings = self.run.plan.once(_LISTED, list)
         with self.run.plan.inside("listing"):
             for rows in list_packings(self.layout, self.run, wanted):

@@ -11,24 +11,30 @@ import numpy as np
 
 from packer import limits
 from packer.cover.matrix import Matrix
+from packer.engine import methods
+from packer.engine.goals import Count
+from packer.engine.methods import GRAPH
+from packer.engine.problem import Problem
+from packer.engine.totals import keys_and_counts
 from packer.errors import InputError, TimeLimit
-from packer.frontier.counters import Counters
+from packer.frontier.counters import Counters, binding_counters
 from packer.geometry.shapes import moved
-from packer.methods import registry
-from packer.methods.approach import NotQuick, binding_counters
-from packer.methods.choice import Chooser, Patience
-from packer.methods.registry import Ability
-from packer.methods.set_tables import keys_and_counts
-from packer.methods.totals import Totals
 from packer.model.changing import changed
 from packer.model.frames import SubFrame
 from packer.model.model import Model
-from packer.queries.counting import Figures, count_packings
+from packer.runs.meter import NotQuick
 from packer.runs.run import Run
+from packer.solving.counting import Figures, count_packings
 from packer.tiling.board import Board
 from packer.tiling.tiling import Tiling
-from packer.tuning.choice import QUICK
-from packer.tuning.queries import MOST_SWEPT_CELLS, WORK_PER_ROW
+from packer.tuning.runs import QUICK
+from packer.workers import answers
+
+# Open cells up to which all rows are counted in one sweep. Each adds a bit to the keys.
+_MOST_SWEPT_CELLS = 400
+
+# The least work that one row takes by itself.
+_WORK_PER_ROW = 3e6
 
 MOST_ROWS = 1_000_000
 Removed = tuple[tuple[int, int], ...]  # each cell as (sub-frame, its number there)
@@ -51,12 +57,12 @@ class Removals:
 
         self._swept: dict[Removed, int] | None = None  # the raw counts that are not 0
         self._may_sweep = (
-            registry.named(run.options.solver) is None
+            methods.named(run.options.solver) is None
             and len(model.frames) == 1
             and not model.wraps
             and not model.rules  # a cell that is removed is no gap to them
             and not model.frames[0].optional.any()
-            and len(self.cells) <= MOST_SWEPT_CELLS
+            and len(self.cells) <= _MOST_SWEPT_CELLS
         )
 
     def __len__(self) -> int:
@@ -82,7 +88,9 @@ class Removals:
         self._may_sweep = False
         control, seconds = self.run.control, self.run.control.seconds_left
         with (
-            contextlib.suppress(NotQuick, TimeLimit),
+            contextlib.suppress(
+                NotQuick, TimeLimit, InputError
+            ),  # The last if the graph does not fit.
             self.run.plan.inside("sweep"),
             control.allowing(seconds * len(self)),
         ):
@@ -117,9 +125,8 @@ class Removals:
         once_each = np.ones(tiling.cells, np.int64)
         counters = Counters(np.append(binding_counters(board.tiling).most, once_each))
 
-        candidates = registry.candidates(registry.AUTO, Ability.MAKE_LISTS)
-        patience = Patience.for_graph_only(max(QUICK, WORK_PER_ROW * len(self)))
-        (total,) = Totals(Chooser(self.run, candidates, patience), counters).of([tiling])
+        with self.run.meter.patience(max(QUICK, _WORK_PER_ROW * len(self))):
+            total = answers.count(Problem.of(tiling), Count(GRAPH, counters), self.run)
         keys, counts = keys_and_counts(total)
 
         # Counters are numbered from the first piece on, and the last of them are the gaps' own.

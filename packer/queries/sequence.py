@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from packer import limits
+from packer.engine import methods
+from packer.engine.methods import GRAPH, Ability
 from packer.errors import muted
-from packer.methods import registry
-from packer.methods.registry import GRAPH, Ability
 from packer.puzzles.lettered import Sides
-from packer.queries.counting import Figures, count_packings
 from packer.queries.recurrences import shortest_recurrence
 from packer.runs.plan import Slot
 from packer.runs.run import Run
+from packer.solving.counting import Figures, count_packings
 from packer.strips.lengths import Lengths
 from packer.strips.members import Members
 from packer.strips.periodic import Sample, Strip, sample_length
@@ -166,7 +166,7 @@ class TermCounter:
             piece.count[0] == 0 and piece.count[1] >= limits.UNLIMITED for piece in model.pieces
         )
         is_free = any_copies and model.use is None and model.max_gaps is None and not model.rules
-        may_sweep = GRAPH in registry.candidates(self.run.options.solver, Ability.COUNT)
+        may_sweep = methods.required(self.run.options.solver, Ability.COUNT) in (None, GRAPH)
         return may_sweep and is_free and self.members.is_strip_along(self._axis)
 
     def _sweep(self) -> None:

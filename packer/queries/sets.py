@@ -16,9 +16,9 @@ from packer.geometry.shapes import images, moved
 from packer.model.changing import changed
 from packer.model.model import Model
 from packer.model.pieces import Entry
-from packer.queries.counting import Figures, count_packings
 from packer.runs.plan import Slot
 from packer.runs.run import Run
+from packer.solving.counting import Figures, count_packings
 from packer.subframes.by_set import count_by_set
 from packer.subframes.lists import Lists
 from packer.tiling import obstacles
@@ -27,6 +27,7 @@ from packer.tiling.obstacles import Impossible
 from packer.tuning.families import BYTES_PER_COUNTED_SET
 
 _RECOUNTED = Slot[list[Figures]]("recounted", list[Figures])
+_EVERY_SET = Slot[bool]("every set", bool)  # as the runs of earlier releases made them
 _IN_HAND = Slot[Figures]("recounting", Figures)
 
 
@@ -58,7 +59,9 @@ def figures_by_set(model: Model, symmetry: str, run: Run) -> list[tuple[list[int
     proof = obstacles.by_use(model) or obstacles.by_area(model)
     if proof:
         raise Impossible(proof)
-    lists = Lists(Layout(model, symmetry, run.control, every_set=True, memory=run.memory), run)
+    # One frame must hold all the pieces that are needed, so no other sets are made for it.
+    every_set = bool(run.plan.get(_EVERY_SET))
+    lists = Lists(Layout(model, symmetry, run.control, every_set, run.memory), run)
     divided = lists.layout.divided
     sets, figures, settled = _of_divided(lists, run) if divided else _of_undivided(lists)
     run.control.check()

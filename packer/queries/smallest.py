@@ -1,21 +1,23 @@
 """The member of a family with the fewest cells that can be filled."""
 
-import contextlib
 import heapq
 import itertools
 import math
 from collections.abc import Iterator
 
-from packer.errors import TimeLimit, muted
-from packer.methods.registry import GRAPH
+from packer.engine.goals import Goal
+from packer.engine.methods import GRAPH
+from packer.engine.portfolio import Portfolio
+from packer.engine.worker import Errand, Unfit
+from packer.errors import muted
 from packer.model.arrangement import Arrangement
 from packer.model.changing import changed
 from packer.puzzles.lettered import Sides
-from packer.queries.listing import listing_candidates
-from packer.queries.one_packing import first_packing
 from packer.runs.options import Progress
 from packer.runs.plan import Slot
 from packer.runs.run import Run
+from packer.solving.listing import listing_method
+from packer.solving.sources import first_packing
 from packer.strips.members import Members
 from packer.strips.refuting import Refuter, Verdict
 from packer.tiling.obstacles import Impossible, by_use
@@ -38,7 +40,9 @@ class SmallestFrame:
         self.refuted = run.plan.get(_REFUTED) or 0  # members, in the order in which they are tried
         self._cells_of_proof = 0
         self._swaps = _swaps(members)
-        self._refuter = Refuter(members, run, GRAPH in listing_candidates(run.options.solver, 1))
+        self._refuter = Refuter(
+            members, run, listing_method(run.options.solver, 1) in (None, GRAPH)
+        )
 
     def first_filled(self, most_cells: int) -> tuple[Sides, Arrangement] | None:
         """The sides rise, unless that makes another puzzle."""
@@ -134,18 +138,31 @@ class SmallestFrame:
     def _decided(self, sides: Sides) -> Arrangement | None:
         """A strip refutes many members at once, but a search finds a packing far sooner.
 
-        So the two take ever longer turns, until the strip knows the member or the search has ended.
+        So the two take turns, until the strip knows the member or the search has ended.
         """
-        work = tuning.FIRST_TURN
-        while (verdict := self._refuter.verdict(sides, work)) is Verdict.NOT_YET:
-            with contextlib.suppress(TimeLimit):
-                return self._packing(sides, work / tuning.WORK_PER_SEARCH_SECOND)
-            work *= 2
-        if verdict is Verdict.OPEN:
-            self._refuter.shrink_to(self.run.memory * tuning.STATES_MEMORY_SHARE)
-            return self._packing(sides, math.inf)
-        self._note_proof(sides, "a sweep finds no packing")
-        return None
+        goal, packing = Goal(), None
+
+        def sweep() -> None:
+            work = self.run.meter.left
+            self.run.meter.spend(work)
+            verdict = self._refuter.verdict(sides, int(work))
+            if verdict is Verdict.OPEN:
+                self._refuter.shrink_to(self.run.memory * tuning.STATES_MEMORY_SHARE)
+                raise Unfit("no strip refutes it")
+            if verdict is Verdict.REFUTED:
+                self._note_proof(sides, "a sweep finds no packing")
+                goal.settle()
+
+        def search() -> None:
+            nonlocal packing
+            packing = self._packing(sides)
+            goal.settle()
+
+        portfolio = Portfolio(goal, self.run)
+        portfolio.add(Errand("strip", sweep, tuning.FIRST_TURN))
+        portfolio.add(Errand(_MEMBER, search, tuning.FIRST_TURN))
+        portfolio.finish()
+        return packing
 
     def _note_proof(self, sides: Sides, proof: str) -> None:
         """Of the members with equally many cells, the first comes nearest to being filled."""
@@ -154,14 +171,11 @@ class SmallestFrame:
             frame = self.members.size.text(self._rising(sides))
             self.run.plan.put(_LAST_PROOF, f"{frame} ({proof})")
 
-    def _packing(self, sides: Sides, seconds: float) -> Arrangement | None:
-        """Raises TimeLimit after so many seconds, and then goes on from there the next time."""
-        run, control = self.run, self.run.control
+    def _packing(self, sides: Sides) -> Arrangement | None:
+        run = self.run
         model = self.members.puzzle(self._rising(sides))
-        allowed = control.allowing(min(seconds, control.seconds_left))
-        spare_memory = run.within(run.memory - self._refuter.nbytes)
         try:
-            with allowed, spare_memory, run.plan.inside(_MEMBER), muted():
+            with run.within(run.memory - self._refuter.nbytes), muted():
                 packing = first_packing(model, run)
         except Impossible as proof:
             self._note_proof(sides, str(proof))

@@ -55,7 +55,7 @@ class RunOptions:
     time_limit: float | None = None
     memory: int | str | None = None
     seed: int = 0
-    solver: str = "auto"  # see methods/registry.py
+    solver: str = "auto"  # see engine/methods.py
     # The run's folder. True stands for one in the user's state folder, made only for a long run.
     run: PathLike | bool | None = None
     fresh: bool = False

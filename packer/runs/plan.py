@@ -84,23 +84,17 @@ class Plan:
         return cast(T, self.get(slot))
 
     @contextlib.contextmanager
-    def inside(self, name: str) -> Iterator[None]:
-        """Put the slots that are used meanwhile under a name."""
-        outer = self.scope
-        self.scope = f"{outer}{name}/"
+    def at(self, scope: str) -> Iterator[None]:
+        """Put the slots that are used meanwhile under a whole path. The root's is empty."""
+        outer, self.scope = self.scope, scope
         try:
             yield
         finally:
             self.scope = outer
 
-    @contextlib.contextmanager
-    def at_root(self) -> Iterator[None]:
-        """Put the slots that are used meanwhile where no name leads to them, so that they stay."""
-        inner, self.scope = self.scope, ""
-        try:
-            yield
-        finally:
-            self.scope = inner
+    def inside(self, name: str) -> contextlib.AbstractContextManager[None]:
+        """Put the slots that are used meanwhile under a further name."""
+        return self.at(f"{self.scope}{name}/")
 
     @contextlib.contextmanager
     def scratch(self) -> Iterator[None]:

@@ -14,6 +14,7 @@ from typing import Self, TypeVar
 import numpy as np
 
 from packer.errors import InputError, Stopped, TimeLimit, notes
+from packer.runs.meter import Meter
 from packer.runs.options import Progress, RunOptions
 from packer.runs.plan import Plan, Slot
 from packer.runs.stage import Stage, StageState, StageUnit
@@ -45,6 +46,7 @@ class Run:
         self.options = options
         self.jobs = options.threads()
         self.control = Control(options.time_limit, options.stop, self._report_and_save)
+        self.meter = Meter()
         self.plan = Plan({})
         self.title = title
         self.before_save: Callable[[], None] | None = None
@@ -280,7 +282,8 @@ class Run:
             state.prints = prints
         self.plan.put(slot, state)
         workers = self.cluster if self.options.scheduler else self.threads
-        stage = Stage(name, state, searches, workers, self.control, bool(self.options.progress))
+        is_watched = bool(self.options.progress)
+        stage = Stage(name, state, searches, workers, self.control, self.meter, is_watched)
         self.status = stage.progress
         return stage
 

@@ -3,6 +3,7 @@
 import copy
 import functools
 import itertools
+import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from packer.runs.forecast import Forecast
+from packer.runs.meter import Meter
 from packer.runs.options import Progress
 from packer.runs.pace import Pace
 from packer.runs.units import Control, Search, Step, can_split, remaining, split
@@ -22,6 +24,7 @@ from packer.tuning.runs import (
     MERGE_MARGIN_SHARE,
     MOST_LOSSES_OF_A_UNIT,
     SLICE,
+    UNITS_PER_THREAD,
     WAIT_SECONDS,
 )
 
@@ -74,6 +77,7 @@ class Stage:
         searches: Sequence[Search],
         workers: Workers,
         control: Control,
+        meter: Meter,
         is_watched: bool = False,
     ) -> None:
         """A stage that `is_watched` spends a little of its time on forecasting the rest."""
@@ -82,6 +86,7 @@ class Stage:
         self.searches = searches
         self.workers = workers
         self.control = control
+        self.meter = meter
         self.counts = state.counts
         self.arrays = state.arrays
         self.units = state.units
@@ -100,10 +105,9 @@ class Stage:
         fraction = max(1 - self.share_left(), 0.0)
         return Progress(self.name, found, fraction, self._pace.seconds_left())
 
-    def begin(self, budget: int) -> None:
-        """Do the first slice of a search that only counts, unless that has been done."""
-        if self._first_is_whole_tree():
-            self._record(*self._advance_here(self.control, budget))
+    def count_here(self, work: int) -> None:
+        """One step of searches that only count, on this thread and whatever the meter has left."""
+        self._record(*self._advance_here(self.control, work))
 
     def total(self) -> list[list[int]]:
         """Finish searches that only count."""
@@ -121,17 +125,15 @@ class Stage:
             if held > MERGE_GROWTH * arrays[0].nbytes + margin:
                 arrays[:] = [merge(arrays)]
 
-    def outputs(
-        self, ordered: bool = False, slices: int | None = None
-    ) -> Iterator[tuple[int, np.ndarray]]:
-        """Work until no unit is left, or for so many slices. Gives (search's number, output).
+    def outputs(self, ordered: bool = False) -> Iterator[tuple[int, np.ndarray]]:
+        """Work until no unit is left, or the meter stops it. Gives (search's number, output).
 
         If `ordered`, the order depends only on the number of workers, and not on their speed.
         """
         self.workers.begin(self.searches)
         control = self.control.part()
         try:
-            for pair, step in itertools.islice(self._steps(control, ordered), slices):
+            for pair, step in self._steps(control, ordered):
                 self._record(pair, step)
                 if step.output is not None:
                     search, _ = pair
@@ -167,33 +169,50 @@ class Stage:
         """Each step must be recorded before the next is asked for."""
         on_threads = isinstance(self.workers, Threads)
         if on_threads and len(self.units) == 1 and self._first_is_whole_tree():
-            yield self._advance_here(control, FIRST_SLICE)
-        while self.units and not self.workers.capacity():
-            yield self._advance_here(control, SLICE)
-        yield from self._steps_of_workers(control, ordered)
+            yield self._advance_here(control, self._within_turn(FIRST_SLICE))
+        while self.units:
+            if self.meter.left >= SLICE and self.workers.capacity():
+                yield from self._steps_of_workers(control, ordered)
+            else:
+                yield self._advance_here(control, self._within_turn(SLICE))
+
+    def _within_turn(self, work: int) -> int:
+        """So much work, or what the meter has left. It raises if that is nothing."""
+        self.meter.check()
+        return math.ceil(min(work, self.meter.left))
 
     def _advance_here(self, control: Control, budget: int) -> tuple[StageUnit, Step]:
         """Advance the first unit on the calling thread."""
         control.check()
         pair = self.units[0]
         search, unit = pair
-        return pair, self.searches[search].advance(unit, budget, control)
+        step = self.searches[search].advance(unit, budget, control)
+        self.meter.spend(step.work or budget)
+        return pair, step
 
     def _steps_of_workers(
         self, control: Control, ordered: bool
     ) -> Iterator[tuple[StageUnit, Step]]:
+        """Once the meter has less than a slice left, only the slices under way are awaited."""
         running: dict[futures.Future[Step], StageUnit] = {}  # the oldest first
-        while self.units:
+        while running or (self.units and self.meter.left >= SLICE):
             control.check()
             busy = {id(pair) for pair in running.values()}
-            for pair in self._idle_units(busy, self.workers.capacity() - len(running)):
+            capacity = self.workers.capacity()
+            threads = capacity // UNITS_PER_THREAD
+            slices_left = threads * self.meter.left / SLICE
+            for pair in self._idle_units(
+                busy, int(min(capacity, max(slices_left, 0))) - len(running)
+            ):
                 search, unit = pair
                 running[self.workers.submit(search, unit, control)] = pair
             awaited = list(running)[:1] if ordered else running
             for future in futures.wait(awaited, WAIT_SECONDS, futures.FIRST_COMPLETED).done:
                 pair = running.pop(future)
                 if not self._must_be_sent_again(future, pair):
-                    yield pair, future.result()
+                    step = future.result()
+                    self.meter.spend((step.work or SLICE) / threads)
+                    yield pair, step
 
     def _idle_units(self, busy: set[int], wanted: int) -> list[StageUnit]:
         """So many units that no worker has. If there are too few, the largest are split."""

@@ -95,7 +95,7 @@ def _array_name(data: bytes) -> str:
 
 
 @contextlib.contextmanager
-def _long_numbers() -> Iterator[None]:
+def long_numbers() -> Iterator[None]:
     """Lift Python's limit of some thousand digits on an integer's text. Counts can be longer."""
     limit = sys.get_int_max_str_digits()
     sys.set_int_max_str_digits(0)
@@ -175,7 +175,7 @@ class Store:
             cause = f"the stored run is damaged ({error}): {advice}"
             raise InputError(cause, file=self.folder) from None
 
-    @_long_numbers()
+    @long_numbers()
     def _read(self, arrays: bool) -> RunState:
         first_line, body = (self.folder / _STATE_FILE).read_bytes().split(b"\n", 1)
         header = json.loads(first_line)
@@ -198,7 +198,7 @@ class Store:
         self._saved[id(array)] = _SavedArray(name, array)
         return array
 
-    @_long_numbers()
+    @long_numbers()
     def save(self, state: RunState) -> None:
         """Store a state of JSON values, dataclasses and arrays. A saved array must not change."""
         assert self._lock.held

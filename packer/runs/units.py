@@ -35,7 +35,7 @@ class Step:
     counts: list[int]  # to be added to the search's counts
     rest: list[Unit] = field(default_factory=list)  # what is left of the unit
     output: np.ndarray | None = None
-    work: int = 0  # that the slice took, if the search can forecast its own (see forecast.py)
+    work: int = 0  # that the slice took; 0 stands for its whole budget
 
 
 class Control:

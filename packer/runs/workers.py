@@ -92,8 +92,10 @@ class Cluster:
         self._asked_at = -math.inf
 
     def begin(self, searches: Sequence[Search]) -> None:
-        self._searches = searches
-        self._sent = {}
+        """A stage that goes on after a turn need not be sent again."""
+        if searches is not self._searches:
+            self._searches = searches
+            self._sent = {}
 
     def capacity(self) -> int:
         """How many units to have under way. Without workers, some wait at the scheduler."""

@@ -17,7 +17,7 @@ from packer.runs.run import Run
 from packer.runs.units import Control, Search, Step, Unit
 from packer.subframes.combination import nth_uses, partition_search
 from packer.subframes.lists import BaseLists
-from packer.tuning.choice import BATCH
+from packer.tuning.runs import BATCH
 
 _DIGIT_BITS = 32
 _DIGIT_MASK = (1 << _DIGIT_BITS) - 1

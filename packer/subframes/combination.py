@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from packer.cover.matrix import Matrix
-from packer.methods import covers, registry
-from packer.methods.plans import CoverPlan
-from packer.methods.registry import Ability
+from packer.engine import methods
+from packer.engine.methods import Ability
 from packer.runs.plan import Slot
 from packer.runs.run import Run
 from packer.runs.units import Control, Search, Step, Unit
@@ -16,7 +15,8 @@ from packer.subframes.lists import BaseLists
 from packer.subframes.rows import Rows
 from packer.tiling.orbits import burnside_mean
 from packer.tiling.symmetry import Exchange
-from packer.tuning.choice import BATCH
+from packer.tuning.runs import BATCH
+from packer.workers.algorithm_x import CoverPlan, algorithm_x, by_method, make_plan, weighted_plan
 
 _SEARCH_PLAN = Slot[CoverPlan]("weights", CoverPlan)
 _COUNTS = Slot[list[int]]("combination", list[int])
@@ -45,12 +45,12 @@ def partition_plan(
     Without `weighted` that is far slower, and serves only to confirm a count.
     """
 
-    def make_plan() -> CoverPlan:
+    def new_plan() -> CoverPlan:
         if not weighted:
-            return covers.make_plan(rows.matrix)
-        return covers.weighted_plan(rows.matrix, rows.picks, neutral, run.control)
+            return make_plan(rows.matrix)
+        return weighted_plan(rows.matrix, rows.picks, neutral, run.control)
 
-    return run.plan.once(_SEARCH_PLAN, make_plan)
+    return run.plan.once(_SEARCH_PLAN, new_plan)
 
 
 def partition_search(
@@ -61,9 +61,8 @@ def partition_search(
 
 
 def _search(matrix: Matrix, plan: CoverPlan, run: Run, batch: int) -> Search:
-    method = registry.stage_candidates(run.options.solver, Ability.COMBINE).on_tree
-    assert method is not None
-    return covers.by_method(method, covers.algorithm_x(matrix, plan, batch), matrix, plan)
+    method = methods.if_able(run.options.solver, Ability.COMBINE)
+    return by_method(method, algorithm_x(matrix, plan, batch), matrix, plan)
 
 
 def count_combined(
@@ -122,12 +121,12 @@ class _PackingCounter:
     def advance(self, unit: Unit, budget: int, control: Control) -> Step:
         step = self.inner.advance(unit, budget, control)
         if step.output is None:
-            return Step(list(CombinedCounts(0, 0, 0)), step.rest)
+            return Step(list(CombinedCounts(0, 0, 0)), step.rest, work=step.work)
         rows = step.output.T  # one partition in each column
         nth_use = nth_uses(rows)
         raw = _sum_of_quotients(self.raw[rows], nth_use, self.orders)
         classes = _sum_of_quotients(self.classes[rows] + nth_use - 1, nth_use, 1)
-        return Step([step.counts[0], raw, classes], step.rest)
+        return Step([step.counts[0], raw, classes], step.rest, work=step.work)
 
 
 def nth_uses(rows: np.ndarray) -> np.ndarray:
@@ -170,7 +169,7 @@ def _classes_fixed_by(exchange: Exchange, lists: BaseLists, run: Run) -> int:
     its "classes" are the orbits that lie over just those rows.
     """
     matrix, orbit_counts = _orbit_options(exchange, lists)
-    plan = run.plan.once(_SEARCH_PLAN, lambda: covers.make_plan(matrix))
+    plan = run.plan.once(_SEARCH_PLAN, lambda: make_plan(matrix))
     no_raw = np.zeros_like(orbit_counts)
     counter = _PackingCounter(_search(matrix, plan, run, BATCH), no_raw, orbit_counts, orders=1)
     return _count(counter, run).classes

@@ -17,16 +17,27 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from packer.cover.matrix import padded
+from packer.frontier.graph import Graph
 from packer.frontier.walk import WalkSearch
-from packer.methods import covers
 from packer.runs.units import Caching, Control, Search, Step, Unit
 from packer.subframes.lists import BaseLists
 from packer.subframes.multisets import multiset_count, multiset_of_rank
 from packer.tiling.canonical import Forms, LeastImages
-from packer.tuning import queries as tuning
 from packer.tuning.runs import SLICE
+from packer.workers.algorithm_x import algorithm_x, make_plan
 
 ROW, RANK = -10, -11  # keys of a unit's levels, which no other search uses
+
+# Partitions in one step's output. Each becomes a unit, which a save has to write.
+PARTITION_BATCH = 32
+
+# Piece sets whose searches are kept at hand, and classes of one set's packings in one page.
+_CACHED_SETS = 1 << 14
+_CLASSES_IN_A_PAGE = 128
+
+# Work for putting one packing together in Python; and the packings that a new partition is worth.
+_WORK_PER_PACKING = 20_000
+_PACKINGS_PER_PARTITION = 10
 
 Partition = tuple[int, ...]  # its rows, rising
 
@@ -73,19 +84,19 @@ class Expansion(Caching):
         self,
         lists: BaseLists,
         partitions: Search,
-        walks: Sequence[WalkSearch | None],
+        graphs: Sequence[Graph | None],
         batch: int,
         among: Collection[Partition] | None = None,
     ) -> None:
         """`partitions` lists them: all, or just those `among`.
 
-        A kind of sub-frame with one of `walks` is packed on its graph, any other by Algorithm X.
+        A kind of sub-frame with one of `graphs` is packed on that, any other by Algorithm X.
         """
         layout = self.layout = lists.layout
         self.rows = lists.rows
         self.ranges = lists.ranges
         self.partitions = partitions
-        self.walks = walks
+        self.walks = [None if each is None else WalkSearch(each, lists.counters) for each in graphs]
         self.batch = batch
         self.among = among
         self.classes = lists.classes_fixed_by(layout.symmetry.identity)
@@ -99,9 +110,9 @@ class Expansion(Caching):
 
     def reset(self) -> None:
         self._forms = Forms(self.layout)
-        self._packings_of = functools.lru_cache(tuning.CACHED_SETS)(self._new_row_packings)
+        self._packings_of = functools.lru_cache(_CACHED_SETS)(self._new_row_packings)
         self._least_walks = [
-            None if walk is None else LeastImages(walk, walk.order, maps)
+            None if walk is None else LeastImages(walk, walk.graph.tiling.origin, maps)
             for walk, maps in zip(self.walks, self.option_maps)
         ]
 
@@ -112,7 +123,7 @@ class Expansion(Caching):
     def advance(self, unit: Unit, budget: int, control: Control) -> Step:
         units = [unit] if _is_range(unit) else self._next_partitions(unit, budget, control)
         packings: list[list[int]] = []
-        room = min(self.batch, max(budget // tuning.WORK_PER_PACKING, 1))
+        room = min(self.batch, max(budget // _WORK_PER_PACKING, 1))
         while room > 0 and units and _is_range(units[0]):
             *row_levels, (_, first, stop, total) = units.pop(0)
             partition = tuple(row for _, row, _, _ in row_levels)
@@ -120,7 +131,7 @@ class Expansion(Caching):
             packings += self._packings(partition, range(first, end), control)
             if end < stop:
                 units.insert(0, [*row_levels, [RANK, end, stop, total]])
-            room -= (end - first) + tuning.PACKINGS_PER_PARTITION
+            room -= (end - first) + _PACKINGS_PER_PARTITION
         return Step([len(packings)], units, padded(packings) if packings else None)
 
     def _next_partitions(self, unit: Unit, budget: int, control: Control) -> list[Unit]:
@@ -139,12 +150,12 @@ class Expansion(Caching):
         kind = self.rows.list_of(row)
         maps = self.option_maps[kind]
         counts = self.rows.counts_of(row)[self.ranges.counters]
-        batch = int(min(self.classes[row], tuning.CLASSES_IN_A_PAGE)) * len(maps)
+        batch = int(min(self.classes[row], _CLASSES_IN_A_PAGE)) * len(maps)
         walk, least_walk = self.walks[kind], self._least_walks[kind]
         if walk is not None and least_walk is not None:
             return _RowPackings(least_walk.around(walk.using(counts, batch)))
         tiling = self.layout.boards[kind].tiling.with_counts(counts)
-        search = covers.algorithm_x(tiling.matrix, covers.make_plan(tiling.matrix), batch)
+        search = algorithm_x(tiling.matrix, make_plan(tiling.matrix), batch)
         return _RowPackings(LeastImages(search, tiling.origin, maps))
 
     def _packings(self, partition: Partition, ranks: range, control: Control) -> list[list[int]]:

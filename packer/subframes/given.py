@@ -9,20 +9,22 @@ import numpy as np
 
 from packer.cover.matrix import digest
 from packer.errors import InputError, notes
-from packer.methods.approach import NotQuick
-from packer.methods.choice import Patience
 from packer.native.wide import word_rows
+from packer.runs.meter import NotQuick
 from packer.runs.plan import Slot
 from packer.runs.run import Run
 from packer.runs.units import Control, Step, Unit
-from packer.subframes.expansion import Partition
+from packer.subframes.expansion import PARTITION_BATCH, Partition
 from packer.subframes.lists import Lists
 from packer.tiling.board import Board
 from packer.tiling.layout import Layout
-from packer.tuning import queries as tuning
 
 _WHOLE_LISTS = Slot[bool]("whole lists", bool)
 _MOST_ORDERS = 10**7  # partitions, once congruent sub-frames are told apart
+
+# Work for counting the packings of one piece set that a user gives. Whole lists are made instead
+# if they take less than all those sets would.
+_WORK_PER_GIVEN_SET = 3e6
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,9 @@ class GivenPartitions:
 def lists_for(given: GivenPartitions, layout: Layout, run: Run) -> Lists:
     """The whole lists, if those are cheaper than to count the given sets one by one."""
     if run.plan.get(_WHOLE_LISTS) is not False:
-        patience = Patience.up_to(tuning.WORK_PER_GIVEN_SET * len(given.sets))
         try:
-            return Lists(layout, run, patience=patience)
+            with run.meter.patience(_WORK_PER_GIVEN_SET * len(given.sets)):
+                return Lists(layout, run)
         except NotQuick:
             run.plan.put(_WHOLE_LISTS, False)
     counts = _counter_values(given, layout)
@@ -177,6 +179,6 @@ class PartitionList:
     def advance(self, unit: Unit, budget: int, control: Control) -> Step:
         total = len(self.partitions)
         ((_, first, stop, _),) = unit or [[0, 0, total, total]]
-        end = min(stop, first + tuning.PARTITION_BATCH)
+        end = min(stop, first + PARTITION_BATCH)
         rest = [[[0, end, stop, total]]] if end < stop else []
         return Step([end - first], rest, self.partitions[first:end])

@@ -1,7 +1,6 @@
 """The lists: for each kind of sub-frame, the piece sets that fill it, and in how many ways."""
 
 import functools
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,14 +9,12 @@ from functools import cached_property
 import numpy as np
 
 from packer.cover.matrix import Matrix
+from packer.engine import methods
+from packer.engine.methods import Ability
+from packer.engine.totals import Total, keys_and_counts
+from packer.frontier.build import whole_graph
 from packer.frontier.counters import Counters, sortable
-from packer.methods import registry
-from packer.methods.approach import Approach
-from packer.methods.choice import ENDLESS, Chooser, Patience
-from packer.methods.plans import Total
-from packer.methods.registry import Ability
-from packer.methods.set_tables import keys_and_counts
-from packer.methods.totals import Totals
+from packer.frontier.graph import Graph
 from packer.model.model import Model
 from packer.runs.plan import Slot
 from packer.runs.run import Run
@@ -25,13 +22,19 @@ from packer.subframes.rows import Rows, key_layout, places_in
 from packer.tiling.board import puzzle_bounds
 from packer.tiling.items import ItemRanges
 from packer.tiling.layout import Layout
+from packer.tiling.room import Room
 from packer.tiling.symmetry import Exchange
 from packer.tiling.tiling import Tiling
-from packer.tuning.queries import SECONDS_WORTH_STORING
 from packer.tuning.tilings import BYTES_PER_PIECE_SET
+from packer.workers.answers import SetCounter
 
 _LISTS = Slot[list[Total]]("lists", list[Total])
 _ONE_SET = Slot[list[Total]]("set", list[Total])
+_GRAPHS = Slot[list[bool]]("graphs", list[bool])
+
+# Work from which the count of one given set is stored. Each stored one is a file.
+_WORK_WORTH_STORING = 5e8
+
 _SAFE_BITS = 56  # counts below 2 ** 56 can be added up over all symmetries in int64
 
 
@@ -60,6 +63,11 @@ def neutral_weights(model: Model, tilings: Sequence[Tiling]) -> np.ndarray | Non
         return None
     areas = row_ranges(model).values(cells=0, pieces=model.sizes, use=0, gap=0)
     return np.append(areas, [-tiling.cells for tiling in tilings])
+
+
+def set_counter(counters: Counters, room: Room, run: Run) -> SetCounter:
+    """A named method makes the lists if it can."""
+    return SetCounter(methods.if_able(run.options.solver, Ability.MAKE_LISTS), counters, room, run)
 
 
 def mean_packings(own: PieceList, tables: Sequence[PieceList]) -> np.ndarray:
@@ -128,7 +136,6 @@ class Lists(BaseLists):
         layout: Layout,
         run: Run,
         classes: bool = True,
-        patience: Patience = ENDLESS,
         only: Sequence[np.ndarray] | None = None,
     ) -> None:
         """With `classes`, the symmetric packings are counted too, for `classes_fixed_by`.
@@ -136,7 +143,7 @@ class Lists(BaseLists):
         With `only`, a kind's list has no other sets than the rows of counts in `only[kind]`.
         """
         self.layout = layout
-        self.are_whole = only is None
+        self._run = run
         self.ranges = row_ranges(layout.model)
         low, high = row_bounds(layout.model)
         self.counters = key_layout(np.minimum(self._most_in_all(), high), len(layout.kinds))
@@ -154,22 +161,33 @@ class Lists(BaseLists):
                 tilings += symmetric
                 kinds += [kind] * len(symmetric)
 
-        candidates = registry.stage_candidates(run.options.solver, Ability.MAKE_LISTS)
-        totals = Totals(Chooser(run, candidates, patience), self.counters, layout.room)
-        # The approaches by which the lists were made, if they were made in this process and whole.
-        self.approaches: list[Approach | None] = []
+        counter = set_counter(self.counters, layout.room, run)
+        # The graphs by which the lists were made, if they were made in this process and whole.
+        self._graphs: list[Graph | None] = [None] * len(layout.kinds)
         if only is None:
-            made = run.plan.once(_LISTS, lambda: totals.of(tilings))
+            made = run.plan.once(_LISTS, lambda: counter.totals(tilings))
             self._tables = [PieceList(*keys_and_counts(total)) for total in made]
-            self.approaches = totals.approaches[: len(layout.kinds)]
+            self._graphs = counter.graphs[: len(layout.kinds)] or self._graphs
         else:
-            self._tables = _set_by_set(tilings, [only[kind] for kind in kinds], totals)
+            self._tables = _set_by_set(tilings, [only[kind] for kind in kinds], counter)
         lists = self._tables[: len(layout.kinds)]
 
         keys = [each.keys for each in lists]
         layout.room.require(sum(map(len, keys)) * BYTES_PER_PIECE_SET, "the lists of piece sets")
         uses = [len(kind) for kind in layout.kinds]
         super().__init__(layout, lists, Rows(self.counters, keys, uses, low, high))
+
+    def graphs(self) -> list[Graph | None]:
+        """For each kind of sub-frame, the graph on which its rows are packed, if there is one.
+
+        The run keeps which those are, since the order of a listing hangs on them.
+        """
+        run = self._run
+        has_graphs = run.plan.once(_GRAPHS, lambda: [each is not None for each in self._graphs])
+        return [
+            (graph or whole_graph(board.tiling, run)) if has_graph else None
+            for board, graph, has_graph in zip(self.layout.boards, self._graphs, has_graphs)
+        ]
 
     def _most_in_all(self) -> np.ndarray:
         """The most of each counter that the sub-frames can hold together."""
@@ -198,19 +216,22 @@ class Lists(BaseLists):
         return np.concatenate(parts)
 
 
-def _set_by_set(tilings: list[Tiling], sets: list[np.ndarray], totals: Totals) -> list[PieceList]:
+def _set_by_set(
+    tilings: list[Tiling], sets: list[np.ndarray], counter: SetCounter
+) -> list[PieceList]:
     """The list of each tiling among its own `sets`. Each set is a small count by itself."""
-    counters, plan = totals.counters, totals.run.plan
-    assert isinstance(counters, Counters)
+    counters, plan, meter = counter.counters, counter.run.plan, counter.run.meter
     lists = []
     for number, (tiling, own_sets) in enumerate(zip(tilings, sets)):
         keys = [np.zeros((0, counters.width), np.uint64)]
         raw = [np.zeros(0, np.int64)]
         for place, counts in enumerate(own_sets):
             slot = _ONE_SET.of(number, place)
-            was_stored, began = plan.has(slot), time.monotonic()
-            (total,) = plan.once(slot, functools.partial(totals.of, [tiling.with_counts(counts)]))
-            if not was_stored and time.monotonic() - began < SECONDS_WORTH_STORING:
+            was_stored, began = plan.has(slot), meter.spent
+            (total,) = plan.once(
+                slot, functools.partial(counter.totals, [tiling.with_counts(counts)])
+            )
+            if not was_stored and meter.spent - began < _WORK_WORTH_STORING:
                 plan.drop(slot)
             set_keys, set_raw = keys_and_counts(total)
             keys.append(set_keys)

@@ -13,16 +13,11 @@ import numpy as np
 from packer.cover import weights
 from packer.cover.matrix import Matrix
 from packer.cover.sums import option_sums
-from packer.methods import registry
-from packer.methods.choice import Chooser
-from packer.methods.plans import Total
-from packer.methods.registry import Ability
-from packer.methods.set_tables import keys_and_counts
-from packer.methods.totals import Totals
+from packer.engine.totals import Total, keys_and_counts
 from packer.model.model import Model
 from packer.runs.plan import Slot
 from packer.runs.run import Run
-from packer.subframes.lists import BaseLists, PieceList, mean_packings, row_bounds
+from packer.subframes.lists import BaseLists, PieceList, mean_packings, row_bounds, set_counter
 from packer.subframes.rows import Rows, key_layout
 from packer.tiling.board import Board
 from packer.tiling.layout import Layout
@@ -70,10 +65,9 @@ class SharedLists:
 
     def tables(self, slot: Slot[list[Total]], tilings: Sequence[Tiling]) -> list[PieceList]:
         """The lists of some tilings. They lie at the plan's root, and so outlast any one puzzle."""
-        candidates = registry.stage_candidates(self.run.options.solver, Ability.MAKE_LISTS)
-        totals = Totals(Chooser(self.run, candidates), self.counters, self.room)
-        with self.run.plan.at_root():
-            made = self.run.plan.once(slot, functools.partial(totals.of, tilings))
+        counter = set_counter(self.counters, self.room, self.run)
+        with self.run.plan.at(""):
+            made = self.run.plan.once(slot, functools.partial(counter.totals, tilings))
         return [PieceList(*keys_and_counts(total)) for total in made]
 
     def rows(self, shapes: Sequence[int], uses: Sequence[int]) -> Rows:

@@ -8,8 +8,8 @@ from typing import NamedTuple, Unpack
 from packer.errors import InputError, muted
 from packer.files.reading import PathLike
 from packer.formats.loading import Problem
-from packer.queries.counting import Figures
 from packer.queries.removal import Removals
+from packer.solving.counting import Figures
 from packer.tasks.batch_puzzles import BatchPuzzle, find_sources, load_puzzles
 from packer.tasks.batch_run import BatchRun, PuzzleRecord, member_name
 from packer.tasks.batch_table import COLUMNS, Row

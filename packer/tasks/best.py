@@ -5,21 +5,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Unpack
 
+from packer.engine import methods
+from packer.engine.methods import Ability
 from packer.errors import InputError, Stopped, TimeLimit
 from packer.files.reading import PathLike
 from packer.files.writing import is_stream, writable
 from packer.formats.loading import load
 from packer.limits import PICTURES
-from packer.methods.registry import AUTO
 from packer.model.model import Model
 from packer.optimum.relaxing import relaxed
 from packer.pictures import check_captions
 from packer.puzzles.packing import Packing
 from packer.queries.best import Record, improve, record_of
+from packer.solving.stream import STREAMS
 from packer.tasks.best_file import BestFile
-from packer.tasks.common import Keywords, Source, split_keywords
-from packer.tasks.mirrored_burrtools import as_begun
-from packer.tasks.solutions import STREAMS
+from packer.tasks.common import Keywords, Source, begin_loaded, split_keywords
 
 
 @dataclass(frozen=True)
@@ -73,15 +73,10 @@ def search(
     problem = load(puzzle, **changes)
     if not isinstance(problem, Model):
         raise InputError("an exact-cover problem has no cells: `best` takes a puzzle")
-    if run_options.solver != AUTO:
-        raise InputError(
-            f"--solver {run_options.solver} cannot do `best`, which has its own method"
-        )
-    if run_options.scheduler:
-        raise InputError("`best` runs on one machine, and does not go with --scheduler")
+    methods.required(run_options.solver, Ability.FIND)
     path = None if out is None else writable(out, (*STREAMS, *PICTURES), [problem.file])
     check_captions(captions, [out])
-    problem, run = as_begun(problem, puzzle, {"task": "best"}, run_options)
+    problem, run = begin_loaded(problem, puzzle, {"task": "best"}, run_options)
     model = relaxed(problem)
     file = None if path is None else BestFile(path, problem, captions)
 

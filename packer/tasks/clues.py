@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Unpack
 
+from packer.engine import methods
 from packer.errors import InputError, muted, notes
 from packer.files.writing import writable
-from packer.methods import registry
 from packer.model.arrangement import start_of
 from packer.model.legend import unclear_pieces
 from packer.model.model import Model
@@ -108,7 +108,7 @@ def clues(
 
 
 def _check(model: Model, solver: str, scheduler: str | None) -> None:
-    if registry.named(solver) is not None or scheduler:
+    if methods.named(solver) is not None or scheduler:
         raise InputError(
             "`clues` makes many short searches of its own: it takes no --solver and no --scheduler"
         )

@@ -9,24 +9,27 @@ from typing import NamedTuple, Unpack
 
 import numpy as np
 
+from packer.engine import methods
+from packer.engine.methods import Ability
 from packer.errors import InputError, notes
 from packer.files.reading import PathLike
 from packer.files.writing import writable
 from packer.formats import partition_files
 from packer.formats.list_files import word_for
 from packer.formats.loading import load
-from packer.methods import registry
-from packer.methods.registry import Ability
 from packer.model.pieces import Range
 from packer.puzzles.puzzle import Puzzle
 from packer.queries.stored_lists import StoredLists
 from packer.runs.run import Run
+from packer.solving.batches import Batch, Reader
+from packer.solving.stream import STREAMS, Solutions
 from packer.subframes.combination import partition_search
 from packer.tasks.common import ChangeKeywords, Keywords, split_keywords
 from packer.tasks.count import Count, run_count
-from packer.tasks.solutions import STREAMS, Solutions
-from packer.tuning.choice import BATCH
-from packer.tuning.queries import CACHED_PLACEMENTS
+from packer.tuning.runs import BATCH
+
+# Piece sets whose words are kept at hand.
+_CACHED_SETS = 1 << 18
 
 ListSource = PathLike | Sequence[PathLike]
 
@@ -85,14 +88,14 @@ def list_partitions(
     every: bool,
     out: PathLike | None,
     options: Keywords,
-) -> "PartitionSolutions":
+) -> Solutions[ChosenLines]:
     if every and limit is not None:
         raise InputError("--all does not go with --limit")
     task = {"limit": limit, "out": None if out is None else str(Path(out).resolve())}
     stored, run = _begin(sources, task, options)
     if out is not None:
-        writable(out, STREAMS, stored.inputs)
-    return PartitionSolutions(stored, run, limit)
+        writable(out, tuple(STREAMS), stored.inputs)
+    return Solutions(_Partitions(stored, run), run, limit)
 
 
 def _begin(
@@ -101,7 +104,7 @@ def _begin(
     changes, run_options = split_keywords(options)
     if changes.keys() - {"pieces", "subset"}:
         raise InputError("lists can be changed only by --pieces and --subset")
-    registry.candidates(run_options.solver, Ability.COMBINE)
+    methods.required(run_options.solver, Ability.COMBINE)
     paths = [Path(path) for source in sources for path in _paths_in(source)]
     if not paths:
         raise InputError("name a folder of lists, or some lists")
@@ -130,35 +133,44 @@ def _named_pieces(changes: ChangeKeywords) -> dict[str, Range] | None:
     return {word_for(piece.name): piece.count for piece in puzzle.pieces}
 
 
-class PartitionSolutions(Solutions[ChosenLines]):
-    """A row has one row of `Rows` for each list, in the order given."""
+class _Partitions(Reader[ChosenLines]):
+    """A source and its reader. A row has one row of `Rows` for each list, in the order given."""
 
-    def __init__(self, stored: StoredLists, run: Run, limit: int | None) -> None:
-        super().__init__(run, limit)
+    def __init__(self, stored: StoredLists, run: Run) -> None:
         self.stored = stored
-        cached = functools.lru_cache(CACHED_PLACEMENTS)
+        self.run = run
+        cached = functools.lru_cache(_CACHED_SETS)
         self._words = cached(stored.words_of)
         self._text = cached(lambda row: partition_files.set_text(self._words(row)))
         self._json = cached(lambda row: json.dumps(self._words(row)))
 
-    def all_rows(self) -> Iterator[np.ndarray]:
-        reason = self.stored.obstacle()
-        if reason:
-            notes.info(reason)
+    def batches(self, limit: int | None) -> Iterator[Batch[ChosenLines]]:
+        if self.stored.obstacle():
             return
         # Sorted rows go list by list, so this is the place of each list given among them.
         places = np.argsort(np.argsort(self.stored.order, kind="stable"))
-        search = partition_search(self.stored.rows, self.run, min(self.limit or BATCH, BATCH))
+        search = partition_search(self.stored.rows, self.run, min(limit or BATCH, BATCH))
         for rows in self.run.outputs("combining", search):
-            yield np.sort(rows)[:, -len(places) :][:, places]
+            yield Batch(np.sort(rows)[:, -len(places) :][:, places], self)
 
-    def objects(self, rows: np.ndarray) -> list[ChosenLines]:
-        return [ChosenLines([list(self._words(row)) for row in each]) for each in rows.tolist()]
+    def say_why_none(self) -> None:
+        reason = self.stored.obstacle()
+        if reason:
+            notes.info(reason)
 
-    def as_text(self, rows: np.ndarray) -> bytes:
-        lines = (partition_files.partition_text([*map(self._text, each)]) for each in rows.tolist())
+    def check_whole(self) -> None:
+        return
+
+    def objects(self, batch: Batch[ChosenLines]) -> list[ChosenLines]:
+        rows = batch.rows.tolist()
+        return [ChosenLines([list(self._words(row)) for row in each]) for each in rows]
+
+    def as_text(self, batch: Batch[ChosenLines]) -> bytes:
+        rows = batch.rows.tolist()
+        lines = (partition_files.partition_text([*map(self._text, each)]) for each in rows)
         return "".join(lines).encode()
 
-    def as_json(self, rows: np.ndarray) -> bytes:
-        lines = (partition_files.partition_json([*map(self._json, each)]) for each in rows.tolist())
+    def as_json(self, batch: Batch[ChosenLines]) -> bytes:
+        rows = batch.rows.tolist()
+        lines = (partition_files.partition_json([*map(self._json, each)]) for each in rows)
         return "".join(lines).encode()

@@ -3,17 +3,18 @@
 import dataclasses
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypedDict, cast
+from typing import TypedDict, TypeVar, cast
 
+from packer.engine import methods
 from packer.errors import InputError
 from packer.files.reading import PathLike
 from packer.formats.burrtools_puzzle import BurrToolsPuzzle
 from packer.formats.loading import CHANGES, Problem, load
-from packer.methods import registry
 from packer.runs.options import Progress, RunOptions, StoredCommand
 from packer.runs.run import Run
 
 Source = Problem | PathLike
+AnyProblem = TypeVar("AnyProblem", bound=Problem)
 
 
 class ChangeKeywords(TypedDict, total=False):
@@ -62,7 +63,7 @@ def split_keywords(keywords: Mapping[str, object]) -> tuple[ChangeKeywords, RunO
         raise TypeError(f"unknown option {min(unknown)!r}")
     make_options: Callable[..., RunOptions] = RunOptions
     options = make_options(**given)
-    registry.named(options.solver)  # an unknown one is refused before any work
+    methods.named(options.solver)  # an unknown one is refused before any work
     return cast(ChangeKeywords, changes), options
 
 
@@ -77,21 +78,23 @@ def begin(
     """Load the problem, and make a run that is tied to the problem's content and to the task."""
     check_symmetry(task.get("symmetry", "all"))
     changes, options = split_keywords(keywords)
-    problem = load(source, **changes)
-    if isinstance(problem, BurrToolsPuzzle):
-        from packer.tasks.mirrored_burrtools import as_begun  # which needs `run_of`
-
-        return as_begun(problem, source, task, options)
-    return problem, run_of(problem, source, task, options)
+    return begin_loaded(load(source, **changes), source, task, options)
 
 
-def run_of(
-    problem: Problem, source: Source, task: Mapping[str, object], options: RunOptions
-) -> Run:
-    """`source` is what the problem was loaded from. It names the run if there is no title."""
+def begin_loaded(
+    problem: AnyProblem, source: Source, task: Mapping[str, object], options: RunOptions
+) -> tuple[AnyProblem, Run]:
+    """The same for a problem that was loaded from `source`, which names it if no title does."""
     name = "" if isinstance(source, Problem) else str(source)
 
-    def whole_task() -> dict[str, object]:
-        return {**task, "solver": options.solver, "puzzle": problem.identity()}
+    def run_of(own: Problem, own_options: RunOptions) -> Run:
+        def whole_task() -> dict[str, object]:
+            return {**task, "solver": options.solver, "puzzle": own.identity()}
 
-    return Run(options, whole_task, problem.title or name)
+        return Run(own_options, whole_task, own.title or name)
+
+    if isinstance(problem, BurrToolsPuzzle):
+        from packer.tasks.mirrored_burrtools import as_begun
+
+        return as_begun(problem, options, run_of)
+    return problem, run_of(problem, options)

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Unpack
 
 from packer import limits
+from packer.engine import methods
+from packer.engine.methods import Ability
 from packer.errors import InputError, muted
-from packer.methods import registry
-from packer.methods.registry import Ability
 from packer.model.pieces import Range
 from packer.pictures.stamps import Stamp, merit_of
 from packer.puzzles.values import read_number
@@ -98,7 +98,7 @@ def cuts(
     model, ordinary_run = begin_family(puzzle, task, options)
     run = FamilyRun.instead_of(ordinary_run)
     check_cuttable(model)
-    registry.candidates(run.options.solver, Ability.COUNT)
+    methods.required(run.options.solver, Ability.COUNT)
     outputs: Outputs[Cut] = Outputs(paths_of(out), [model.file], "cuts", _COLUMNS, captions)
 
     def is_wanted(cut: Cut) -> bool:

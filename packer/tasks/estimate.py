@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Unpack
 
 from packer.cover.problem import ExactCover
+from packer.engine import methods
 from packer.errors import InputError, TimeLimit
-from packer.methods import registry
 from packer.queries.estimating import estimate_covers, estimate_packings
 from packer.queries.preparing import prepare, why_none
 from packer.queries.samples import Samples
@@ -44,7 +44,7 @@ def estimate(puzzle: Source, **options: Unpack[Keywords]) -> Estimate:
     if options.get("time_limit") is None:
         options["time_limit"] = DEFAULT_SECONDS
     problem, run = begin(puzzle, {}, {**options, "run": None, "scheduler": None})
-    if registry.named(run.options.solver) is not None:
+    if methods.named(run.options.solver) is not None:
         raise InputError("estimate samples in its own way: leave out --solver")
     try:
         with run:

@@ -106,8 +106,8 @@ def _export_burrtools(
 
 
 def _packings(puzzle: Puzzle, solutions: GivenSolutions | None, run: Run) -> Iterator[Packing]:
+    from packer.solving.stream import STREAMS
     from packer.tasks.draw import draw
-    from packer.tasks.solutions import STREAMS
 
     if solutions is None:
         return

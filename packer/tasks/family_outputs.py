@@ -15,6 +15,7 @@ from packer.model.arrangement import Arrangement
 from packer.pictures import booklet, check_captions, save_pictures
 from packer.pictures.booklet import Chapter
 from packer.pictures.stamps import Stamp, add_stamp
+from packer.runs.store import long_numbers
 from packer.tasks.count import digits
 from packer.tasks.family_table import Table
 
@@ -97,7 +98,9 @@ class Outputs(Generic[Result]):
             opening, between, closing = ("[\n", ",\n", "\n]\n") if is_array else ("", "\n", "\n")
             with replacing(path) as draft, open(draft, "w", encoding="utf-8", newline="\n") as file:
                 for index, result in enumerate(results):
-                    file.write((between if index else opening) + json.dumps(result.as_json()))
+                    with long_numbers():
+                        line = json.dumps(result.as_json())
+                    file.write((between if index else opening) + line)
                 file.write(closing)
 
     def draw(

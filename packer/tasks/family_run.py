@@ -13,11 +13,11 @@ from typing import NamedTuple, Self
 
 from packer.errors import InputError, TimeLimit, notes
 from packer.puzzles.puzzle import Puzzle
-from packer.queries.counting import Figures
 from packer.runs.options import Progress, RunOptions
 from packer.runs.pace import Pace
 from packer.runs.pauses import working_seconds
 from packer.runs.run import Run
+from packer.solving.counting import Figures
 from packer.tasks.common import Source, begin
 from packer.tuning.runs import KEPT_SEARCHES_BYTES, MOST_KEPT_SEARCHES
 

@@ -9,7 +9,7 @@ from packer.puzzles.lettered import HasLetters, LetteredSize
 from packer.puzzles.puzzle import Puzzle
 from packer.runs.run import Run
 from packer.strips.members import Members
-from packer.tasks.common import ChangeKeywords, Source, check_symmetry, run_of, split_keywords
+from packer.tasks.common import ChangeKeywords, Source, begin_loaded, check_symmetry, split_keywords
 
 
 def begin_lettered(
@@ -19,7 +19,8 @@ def begin_lettered(
     check_symmetry(task.get("symmetry", "all"))
     changes, options = split_keywords(keywords)
     members = _members(source, changes, str(task["task"]))
-    return members, run_of(members.first, source, {**task, "size": str(members.size)}, options)
+    _, run = begin_loaded(members.first, source, {**task, "size": str(members.size)}, options)
+    return members, run
 
 
 def _members(source: Source, changes: ChangeKeywords, command: str) -> Members:

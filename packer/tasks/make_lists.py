@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Unpack
 
 from packer.cover.problem import ExactCover
+from packer.engine import methods
+from packer.engine.methods import Ability
 from packer.errors import InputError
 from packer.files.reading import PathLike
 from packer.files.writing import replacing, writable_folder
 from packer.formats.list_files import list_text, word_for
 from packer.formats.manifest import MANIFEST, files_in_manifest, manifest_text
-from packer.methods import registry
-from packer.methods.registry import Ability
 from packer.model.model import Model
 from packer.subframes.lists import Lists
 from packer.tasks.common import Keywords, Source, begin
@@ -41,7 +41,7 @@ def lists(
     model, run = begin(puzzle, {"task": "lists", "symmetry": symmetry}, options)
     if isinstance(model, ExactCover):
         raise InputError("an exact-cover problem has no sub-frames to list")
-    registry.candidates(run.options.solver, Ability.MAKE_LISTS)
+    methods.required(run.options.solver, Ability.MAKE_LISTS)
     with run:
         layout = Layout(model, symmetry, run.control, every_set=True, memory=run.memory)
         # The number keeps A and a apart where file names do not.

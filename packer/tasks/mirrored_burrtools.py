@@ -10,7 +10,7 @@ are checked in their own reading, and then turned back.
 
 import dataclasses
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -27,7 +27,6 @@ from packer.runs.options import RunOptions
 from packer.runs.run import Run
 from packer.runs.store import can_go_on, stored_tasks
 from packer.tasks.batch_puzzles import BatchPuzzle
-from packer.tasks.common import Source, run_of
 
 AnyProblem = TypeVar("AnyProblem", bound=Problem)
 
@@ -88,20 +87,20 @@ def _mirror_names(earlier: Model, puzzle: BurrToolsPuzzle) -> dict[str, str] | N
 
 
 def as_begun(
-    problem: AnyProblem, source: Source, task: Mapping[str, object], options: RunOptions
+    problem: AnyProblem, options: RunOptions, run_of: Callable[[Problem, RunOptions], Run]
 ) -> tuple[AnyProblem, Run]:
     """The problem and its run. They are of the earlier reading if such a run waits to go on."""
-    run = run_of(problem, source, task, options)
+    run = run_of(problem, options)
     earlier = earlier_reading(problem) if options.run and not options.fresh else None
     if earlier is None or _goes_on(run):
         return problem, run
-    earlier_run = run_of(earlier, source, task, options)
+    earlier_run = run_of(earlier, options)
     goes_on = _goes_on(earlier_run)
     if goes_on is None:
         return problem, run
     if not goes_on:  # it is finished, and in a named folder it must make way
         making_way = dataclasses.replace(options, fresh=options.run is not True)
-        return problem, run_of(problem, source, task, making_way)
+        return problem, run_of(problem, making_way)
     notes.warning(
         "an earlier release began this run on the mirror image of the file, and it goes on so. The "
         "counts are the same, and `draw` turns its solutions back; --fresh starts again"

@@ -10,9 +10,9 @@ from packer import limits
 from packer.errors import InputError, Stopped, muted, notes
 from packer.files.writing import replacing, writable
 from packer.model.arrangement import Arrangement
-from packer.queries.one_packing import one_packing
 from packer.queries.sequence import TermCounter
 from packer.runs.options import Progress
+from packer.solving.sources import one_packing
 from packer.tasks.common import Keywords, Source
 from packer.tasks.count import digits
 from packer.tasks.family_outputs import SUFFIXES, Outputs, Outs, exact, paths_of

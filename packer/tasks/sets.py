@@ -3,17 +3,17 @@
 from dataclasses import dataclass, field
 from typing import Unpack
 
+from packer.engine import methods
+from packer.engine.methods import Ability
 from packer.errors import notes
 from packer.formats.loading import load
-from packer.methods import registry
-from packer.methods.registry import Ability
 from packer.model.arrangement import Arrangement, names_of
 from packer.model.model import Model
 from packer.puzzles.puzzle import Puzzle
-from packer.queries.one_packing import one_packing
 from packer.queries.preparing import why_none
 from packer.queries.sets import check_sets, figures_by_set, with_only
 from packer.runs.run import Run
+from packer.solving.sources import one_packing
 from packer.tasks.common import Keywords, Source
 from packer.tasks.family_outputs import Outputs, Outs, exact, paths_of
 from packer.tasks.family_run import begin_family
@@ -56,7 +56,7 @@ def sets(
     given, run = begin_family(puzzle, {"task": "sets", "symmetry": symmetry}, options)
     model = _with_a_choice(given)
     check_sets(model)
-    registry.candidates(run.options.solver, Ability.MAKE_LISTS)
+    methods.required(run.options.solver, Ability.MAKE_LISTS)
     outputs: Outputs[SetCount] = Outputs(paths_of(out), [given.file], "sets", _COLUMNS, captions)
     with run, outputs:
         try:

@@ -5,23 +5,21 @@ from pathlib import Path
 from typing import Any, Unpack, overload
 
 from packer.cover.problem import Choice, ExactCover
+from packer.engine import methods
+from packer.engine.methods import Ability
 from packer.errors import InputError
 from packer.files.reading import PathLike
 from packer.files.writing import writable
+from packer.formats.burrtools_puzzle import note_assemblies_only
 from packer.formats.loading import load
 from packer.formats.partition_files import read_partitions
 from packer.limits import PICTURES
-from packer.methods import registry
-from packer.methods.registry import Ability
-from packer.pictures import check_captions, save_pictures
+from packer.pictures import check_captions
 from packer.puzzles.packing import Packing
-from packer.queries.listing import listing_candidates
-from packer.tasks.common import Keywords, Source, check_symmetry, run_of, split_keywords
-from packer.tasks.cover_solutions import CoverSolutions
-from packer.tasks.mirrored_burrtools import as_begun
-from packer.tasks.packing_solutions import PackingSolutions, Wanted
-from packer.tasks.solutions import STREAMS, Solutions, Where
-from packer.tasks.where import Passing, check_where, packings_where
+from packer.solving.listing import listing_method
+from packer.solving.sources import Wanted, Where, source_of
+from packer.solving.stream import STREAMS, Solutions
+from packer.tasks.common import Keywords, Source, begin_loaded, check_symmetry, split_keywords
 
 
 class SolveKeywords(Keywords, total=False):
@@ -59,10 +57,7 @@ def solve(
     solutions = solutions_of(puzzle, out, options)
     if out is None:
         return solutions.one_by_one()
-    path = Path(out)
-    if path.suffix.lower() in STREAMS:
-        return solutions.write(path)
-    return _write_pictures(solutions, path, options.get("captions", True))
+    return solutions.write(Path(out), options.get("captions", True))
 
 
 def solutions_of(puzzle: Source, out: PathLike | None, options: SolveKeywords) -> Solutions[Any]:
@@ -89,7 +84,7 @@ def solutions_of(puzzle: Source, out: PathLike | None, options: SolveKeywords) -
     if most_pictures is not None and (limit is None or limit > most_pictures):
         limit = most_pictures + 1  # one more shows that they are too many
     if random:
-        registry.candidates(run_options.solver, Ability.DRAW)
+        methods.required(run_options.solver, Ability.DRAW)
 
     task: dict[str, object] = {
         "task": "solve",
@@ -100,45 +95,32 @@ def solutions_of(puzzle: Source, out: PathLike | None, options: SolveKeywords) -
         "out": None if path is None else str(path.resolve()),
     }
     if apart:
-        from packer.queries.apart import can_be_taken_apart, task_of
-        from packer.tasks.apart_solutions import ApartSolutions
+        from packer.solving.apart import can_be_taken_apart, task_of
 
-        model = can_be_taken_apart(problem, run_options.solver)
-        model, run = as_begun(model, puzzle, task | task_of(model), run_options)
-        return ApartSolutions(model, run, limit, Wanted(symmetry, raw, False, None))
-    if isinstance(problem, ExactCover):
-        if most_pictures is not None:
-            raise InputError(
-                "an exact-cover problem has no picture: write .jsonl or .txt", file=out
-            )
-        if partition_file is not None:
-            raise InputError("an exact-cover problem has no sub-frames, and so no partitions")
-        run = run_of(problem, puzzle, task, run_options)
-        if where is None:
-            return CoverSolutions(problem, run, limit, random)
-        check_where(where, run)
-        return Passing(CoverSolutions(problem, run, None, random), where, limit)
-
+        problem = can_be_taken_apart(problem, run_options.solver)
+        task |= task_of(problem)
+    else:
+        note_assemblies_only(problem)
     partitions = None
-    if partition_file is not None:
-        registry.candidates(run_options.solver, Ability.MAKE_LISTS)
+    if isinstance(problem, ExactCover) and most_pictures is not None:
+        raise InputError("an exact-cover problem has no picture: write .jsonl or .txt", file=out)
+    if partition_file is None:
+        listing_method(run_options.solver, limit if where is None else None)
+    elif isinstance(problem, ExactCover):
+        raise InputError("an exact-cover problem has no sub-frames, and so no partitions")
+    else:
+        methods.required(run_options.solver, Ability.MAKE_LISTS)
         partitions = read_partitions(partition_file, problem)
         task["partitions"] = partitions.identity()
-    else:
-        listing_candidates(run_options.solver, limit)
-    problem, run = as_begun(problem, puzzle, task, run_options)
-    wanted = Wanted(symmetry, raw, random, partitions)
-    if where is None:
-        return PackingSolutions(problem, run, limit, wanted)
-    check_where(where, run)
-    return packings_where(where, problem, run, limit, wanted)
+    problem, run = begin_loaded(problem, puzzle, task, run_options)
+    wanted = Wanted(symmetry, raw, random, partitions, where, apart)
+    return Solutions(source_of(problem, wanted, run), run, limit)
 
 
 def _check_together(options: SolveKeywords, out: PathLike | None) -> None:
     """Refuse keywords that do not go with each other."""
     has_limit = options.get("limit") is not None
     has_partitions = options.get("partitions") is not None
-    has_where = options.get("where") is not None
     random = options.get("random")
     if options.get("all") and (has_limit or random):
         raise InputError("--all goes with neither --limit nor --random")
@@ -146,19 +128,3 @@ def _check_together(options: SolveKeywords, out: PathLike | None) -> None:
         raise InputError("random draws never end: give a --limit")
     if random and has_partitions:
         raise InputError("--random draws from all packings, and does not go with --partitions")
-    if options.get("apart") and (random or has_where or has_partitions):
-        raise InputError("--apart goes with none of --random, --partitions and where=")
-
-
-def _write_pictures(solutions: Solutions[Packing], path: Path, captions: bool) -> int:
-    most = PICTURES[path.suffix.lower()]
-    with solutions.run as run:
-        packings = [packing for rows in solutions.rows() for packing in solutions.objects(rows)]
-        if len(packings) > most:
-            cause = f"such a file holds at most {most:,} packings: give a --limit, or write .jsonl"
-            raise InputError(cause, file=path)
-        if packings:
-            save_pictures(packings, path, () if captions else None)
-        run.finish({"solutions": len(packings), "out": str(path)})
-    solutions.check_whole()
-    return len(packings)

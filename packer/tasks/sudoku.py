@@ -15,21 +15,25 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias, Unpack
 
+import numpy as np
+
 from packer import limits
 from packer.cover.forced import CLASH, UNDECIDED, ForcedSearch
+from packer.engine import methods
+from packer.engine.methods import ALGORITHM_X, Ability
 from packer.errors import InputError
 from packer.files.reading import PathLike, reading
 from packer.formats.sudoku import Houses, Sudoku, empty_grid, given_options, solved_cells
 from packer.formats.sudoku_grids import Givens
 from packer.formats.sudoku_text import read_grids
-from packer.methods import covers, registry
-from packer.methods.registry import ALGORITHM_X, Ability
 from packer.runs.journal import Journal
 from packer.runs.options import Progress, RunOptions
 from packer.runs.pace import Pace
 from packer.runs.plan import Slot
 from packer.runs.run import Run
 from packer.runs.store import stored_tasks
+from packer.solving.counting import count_covers
+from packer.solving.listing import CoverListing
 from packer.tasks.common import Keywords, split_keywords
 from packer.tuning.sudoku import BLOCK_GRIDS, QUICK_WORK, WAITING_BYTES
 
@@ -41,7 +45,7 @@ _TEXT = re.compile(r"(?s)[.\d]{16,}|[.\w]{100,}|.*\n.*")  # what is grids, and n
 
 Task: TypeAlias = dict[str, object]
 
-_FOUND = Slot[list[str]]("found", list[str])
+_FOUND = Slot[list[str]]("solved", list[str])
 _COUNT = Slot[int]("count", int)
 # A run of format 1 has its answers here, each as the fields of an Answer, and has the search of
 # the next grid inside "grid".
@@ -175,7 +179,7 @@ def _block_answers(
     block: list[Givens], first: int, count: bool, run: Run
 ) -> Iterator[list[Answer]]:
     """The answers for grids with numbers from `first`. None waits for a long search after it."""
-    is_own_search = ALGORITHM_X in registry.candidates(run.options.solver, Ability.COVER)
+    is_own_search = methods.required(run.options.solver, Ability.FIND) in (None, ALGORITHM_X)
     quick = _quick_answers(block, count) if is_own_search else [None] * len(block)
     ready: list[Answer] = []
     for number, (givens, answer) in enumerate(zip(block, quick), first):
@@ -229,13 +233,13 @@ def _searched_answer(grid: Sudoku, count: bool, run: Run) -> Answer:
         return Answer(0, None, grid.clash)
     found = run.plan.once(_FOUND, list)
     if len(found) < _SEVERAL:
-        for rows in covers.list_covers(grid.matrix, run, "solving", _SEVERAL):
-            found += solved_cells(grid.symbols, grid.origin[rows])
+        for rows in CoverListing(grid.matrix, run, _SEVERAL).rows():
+            found += solved_cells(grid.symbols, grid.origin[np.sort(rows)[:, -(grid.side**2) :]])
             if len(found) >= _SEVERAL:
                 break
     if not found:
         return Answer(0, None)
     if count and len(found) >= _SEVERAL:
-        total = run.plan.once(_COUNT, functools.partial(covers.count_covers, grid.matrix, run))
+        total = run.plan.once(_COUNT, functools.partial(count_covers, grid.matrix, run))
         return Answer(total, found[0])
     return Answer(min(len(found), _SEVERAL), found[0])

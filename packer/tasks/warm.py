@@ -9,13 +9,11 @@ from typing import Literal, NamedTuple
 
 from packer.cover.problem import ExactCover
 from packer.cover.survey import Survey
+from packer.engine.methods import AUTO, BEAM, GRAPH
 from packer.errors import Interrupted
 from packer.files.writing import writable_folder
 from packer.formats.loading import Problem, load
 from packer.formats.words import split_words
-from packer.methods.covers import algorithm_x
-from packer.methods.plans import CoverPlan
-from packer.methods.registry import AUTO, BEAM, GRAPH
 from packer.native.cache import cache_folder
 from packer.native.wide import WORD_BITS
 from packer.runs.units import Control
@@ -24,6 +22,7 @@ from packer.tasks.count import count
 from packer.tasks.solve import solve
 from packer.tasks.sudoku import sudoku
 from packer.tuning.runs import SLICE
+from packer.workers.algorithm_x import CoverPlan, algorithm_x
 
 _MASK_WIDTHS = (1, 2, 4, 8)
 _BAR_LENGTHS = (4, 24, 46)  # In a frame of three rows, they need windows of 1, 2 and 4 words.

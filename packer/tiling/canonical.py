@@ -1,11 +1,12 @@
 """One packing of each class, told from the others without remembering any."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 import numpy as np
 
+from packer.cover.matrix import padded
 from packer.native.arrays import Bools, Bytes, Int32s
 from packer.native.compile import kernel
 from packer.native.pointers import bare
@@ -99,7 +100,8 @@ class LeastImages:
         held = np.zeros(len(self.searched), np.uint8)
         keep = np.empty(len(packings), bool)
         _mark_least(packings, self.maps, self.inverses, self.searched, held, keep)
-        return Step([int(keep.sum())], step.rest, packings[keep] if keep.any() else None)
+        kept = packings[keep] if keep.any() else None
+        return Step([int(keep.sum())], step.rest, kept, step.work)
 
 
 class Forms:
@@ -142,3 +144,22 @@ class Forms:
 
     def of_class(self, packing: Sequence[int] | np.ndarray) -> Form:
         return min(self.after_exchanges(packing))
+
+    def of_classes(self, packings: list[list[int]]) -> Sequence[Hashable]:
+        """For each packing, a value that just its class shares. One frame needs no forms."""
+        layout = self.layout
+        if layout.divided or not packings:
+            return list(map(self.of_class, packings))
+        rows = padded(packings)
+        # [symmetry, packing, place]: the image of a piece, or else -1. Those come first.
+        images = np.sort(np.where(layout.pieces[rows] == NO_PIECE, -1, self._all_maps[:, rows]))
+        others = np.count_nonzero(images[0] < 0, axis=1).tolist()
+        return [
+            min([image.tobytes() for image in images[:, packing, first:]])
+            for packing, first in enumerate(others)
+        ]
+
+    @cached_property
+    def _all_maps(self) -> np.ndarray:
+        """[symmetry, placement]: its image. The last column is for the padding."""
+        return np.pad(self.layout.orbits.options, ((0, 0), (0, 1)))

@@ -1,5 +1,6 @@
 """A puzzle made ready for searching: its symmetry, and a board for each kind of sub-frame."""
 
+import bisect
 import math
 from functools import cached_property
 
@@ -95,6 +96,33 @@ class Layout:
         if piece in self.model.colours_shown:
             return piece, frame, by_colour(cells, board.colours_of(option))
         return piece, frame, tuple(sorted(cells.tolist()))
+
+    def number_of(self, placement: Placement) -> int:
+        """The reverse of `placement`. A board's options are sorted by their first cell."""
+        piece, frame, cells = placement
+        matrix = self.board_of(frame).tiling.matrix
+        first_cell = self._places[frame][list(cells)].min()
+
+        def first_cell_of(option: int) -> int:
+            return int(matrix.items[matrix.starts[option]])
+
+        start, stop = (
+            self.firsts[frame] + bisect.bisect_left(range(len(matrix)), cell, key=first_cell_of)
+            for cell in (first_cell, first_cell + 1)
+        )
+        of_piece = start + np.flatnonzero(self.pieces[start:stop] == piece)
+        return next(number for number in of_piece.tolist() if self.placement(number) == placement)
+
+    @cached_property
+    def _places(self) -> list[np.ndarray]:
+        """For each sub-frame, the place of each of its cells in its board's sweep."""
+        places = []
+        for frame, cells in enumerate(self.cell_maps):
+            order = self.board_of(frame).order
+            own = np.zeros(len(cells), np.int64)
+            own[cells[order]] = np.arange(len(order))
+            places.append(own)
+        return places
 
     @cached_property
     def whole(self) -> Tiling:

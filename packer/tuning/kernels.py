@@ -73,15 +73,6 @@ SPARSE_ENTRY_WORK = 3
 
 # The outside solvers (cover/outside.py, cover/by_sat.py, cover/by_package.py)
 
-# Solutions of one part, past which SAT gives it up. Each adds a clause that slows the next.
-SAT_MOST_SOLUTIONS = 300
-
-# Seconds on one part, past which SAT gives it up, so that little is lost with it.
-SAT_MOST_SECONDS = 3.0
-
-# Propagations between two looks at the clock and at Ctrl-C: some tens of milliseconds.
-SAT_PROPAGATIONS = 500_000
-
 # Rows of a part for the exact-cover package, which takes a dense matrix.
 PACKAGE_MOST_ROWS = 2000
 

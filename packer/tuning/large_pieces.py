@@ -7,10 +7,6 @@ from packer.tuning.runs import SLICE
 
 # --- The skyline ---
 
-# Entries in the mean option, from which on a skyline is tried. The graph or the masks are better
-# at smaller rectangles, and their users are spared compiling it.
-ENTRIES_FOR_A_SKYLINE = 6
-
 # Numbers in a skyline's table of options, or in its ledges of all levels: some 30 MB for each.
 MOST_SKYLINE_NUMBERS = 1 << 22
 
@@ -18,18 +14,11 @@ MOST_SKYLINE_NUMBERS = 1 << 22
 SKYLINE_NODE_WORK = 50
 SKYLINE_STEP_WORK = 2
 
-# The graph gets this part of its usual share of work against a skyline. Its windows are wide, so
-# that it takes several times the work that it reckons, and its frontiers seldom merge.
-GRAPH_SHARE_AGAINST_SKYLINE = 1 / 10
-
 # --- Reducing the matrix ---
 
 # Entries in the mean option of a puzzle, from which on its matrix is reduced. Smaller pieces leave
 # next to nothing to drop or to merge.
 ENTRIES_FOR_A_REDUCTION = 11
-
-# A plain problem starts again on its reduced matrix if that has at most this share of its entries.
-MOST_ENTRIES_KEPT = 0.9
 
 # Words in the table of each item's options: 32 MB.
 MOST_REDUCTION_WORDS = 1 << 22
@@ -42,38 +31,6 @@ REDUCTION_TEST_WORK = 4
 
 # Words of the table that are joined in one unit of work.
 REDUCTION_WORDS_PER_WORK = 4
-
-# --- Choosing among the forms of a search ---
-
-# Cells in a frame up to which an option is one or two words, and no other form is tried.
-CELLS_FOR_OTHER_FORMS = 64
-
-# A search with less work than this is left as it is: another form would cost as much to make.
-WORTH_ANOTHER_FORM = SLICE
-
-# The same for a listing. Its trial is lost however it ends, so it is short.
-LISTING_WORTH_ANOTHER_FORM = SLICE // 8
-
-# Work of each form's first survey. Then each close rival of the best gets a share of the best
-# one's work for a second, up to a limit.
-FIRST_FORM_SURVEY = SLICE // 8
-SECOND_FORM_SURVEY_SHARE = 1 / 100
-MOST_SECOND_FORM_SURVEY = 2 * SLICE
-
-# A form is a close rival if it seems to take at most so many times the work of the best.
-CLOSE_RIVAL = 10
-
-# --- The proof by weights ---
-
-# Work of fitting the weights, for each sampled option and each pair of items.
-FIT_WORK_PER_PRODUCT = 0.7
-
-# The part of the fit's work that a graph without tables gets first. A narrow frame needs no more.
-GRAPH_BEFORE_FIT = 1 / 8
-
-# Weights seldom rule large pieces out. So dear ones are fitted only before a search that seems at
-# least so many times as long.
-SEARCH_PER_FIT = 20
 
 # --- The time left ---
 

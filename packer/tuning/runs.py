@@ -84,3 +84,12 @@ BAR_DELAY_SECONDS = 1.0
 # Seconds before the first line of progress in a log file, and between the later ones.
 FIRST_LOG_LINE_SECONDS = 10.0
 LOG_LINE_SECONDS = 60.0
+
+# Work that is not worth weighing against another method's: the weighing would cost as much.
+QUICK = 6 * SLICE
+
+# Work from which a count is said to be out of reach: a month.
+HOPELESS = 30 * 86_400e9
+
+# Solutions in one step's output: enough to hide Python's share, and a few megabytes at most.
+BATCH = 1 << 14

@@ -37,5 +37,3 @@ CELLS_OF_A_SAMPLE = 20_000
 # Work of a strip before the member in hand gets its first turn to be searched by itself. Nearly all
 # strips need less.
 FIRST_TURN = 400_000_000
-# The search then gets a second for so much work of the strip. It can settle only one member.
-WORK_PER_SEARCH_SECOND = 1_000_000_000

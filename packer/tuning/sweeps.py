@@ -51,43 +51,6 @@ MOST_PIECES = 256
 FEWEST_PIECES = 4
 MOST_PIECES_OF_AN_OPTION = 2
 
-# --- The graph against Algorithm X (methods/swept_covers.py) ---
-
-# The part of Algorithm X's work that is risked on the graph. It is lost where nothing merges.
-GRAPH_SHARE = 1 / 12
-
-# After the first work on the graph, it shows in how many ways a frontier is reached on average:
-# 1.0 to 1.1 for queens and word squares, and from 1.4 up for tilings, matchings and colourings.
-# Below the second number, the graph gets only that part of its share which the third says.
-FIRST_BUILDING = 600_000
-LEAST_MERGING = 1.15
-SHARE_WITHOUT_MERGING = 1 / 4
-
-# Of the graph's share, the part for trying orders.
-ORDERS_SHARE = 1 / 3
-
-# Work of making a matrix ready for the graph: in any case, and for each entry.
-PREPARING_WORK = 2_000_000
-PREPARING_ENTRY_WORK = 150
-
-# Bytes for each entry while that is done.
-PREPARING_ENTRY_BYTES = 150
-
-# Work of the first survey of Algorithm X, and that of all surveys as a part of the graph's.
-FIRST_SURVEY = 500_000
-SURVEY_SHARE = 1 / 8
-
-# The tables are used unless their reckoned work, which overstates it, is this many times that of
-# Algorithm X.
-TABLES_OVERSTATEMENT = 3
-
-# The graph is not tried unless its share is this many times the work of making the matrix ready.
-LEAST_PREPARINGS = 1.5
-
-# A survey ends early once Algorithm X seems this many times as dear as the graph has been. The
-# graph then gets all the orders and all the growth that it could get.
-SURVEY_ENOUGH = 200
-
 # --- Building on several threads (frontier/build.py) ---
 
 # Work on a graph before each further thread helps. On a smaller one it would cost more.

@@ -12,9 +12,6 @@ BYTES_PER_ENTRY = 88
 # allows for Python and Numba, and keep a small limit from refusing a small puzzle.
 FREE_BYTES = 85 << 20
 
-# Open cells from which a search may be long enough to try the proof by weights before it starts.
-CELLS_FOR_WEIGHTS = 100
-
 # Bit operations that a proof by colouring may take, which is about a tenth of a second; and the
 # entries of its table of pieces by dark cells.
 MOST_COLOURING_STEPS = 2 * 10**9

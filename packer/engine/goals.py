@@ -1,0 +1,205 @@
+"""What is wanted of a problem. A goal also keeps what the workers have found, for all to see."""
+
+import random
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from packer.cover.draws import Drawer
+from packer.cover.matrix import padded
+from packer.engine.methods import Method
+from packer.engine.totals import Total, joined_tables, table_of
+from packer.frontier.counters import Counters, merge
+from packer.frontier.graph import Graph
+from packer.runs.plan import Plan, Slot
+from packer.runs.stage import Stage
+from packer.runs.units import Search
+from packer.tiling.room import Room
+from packer.tuning.tilings import BYTES_PER_PIECE_SET
+
+# It gives for each of some solutions a value that just those of its class share.
+Classifier = Callable[[list[list[int]]], Sequence[Hashable]]
+
+
+class Goal:
+    """With a `method`, only that one's workers are wanted."""
+
+    def __init__(self, method: Method | None = None) -> None:
+        self.method = method
+        self.settled = False
+
+    def settle(self) -> None:
+        self.settled = True
+
+    def refute(self) -> None:
+        """A worker has shown that the problem has no solution."""
+        self.settle()
+
+
+class Count(Goal):
+    """The number of solutions. With `counters`, that of each piece set, whose keys they lay out."""
+
+    def __init__(
+        self, method: Method | None, counters: Counters | None = None, room: Room | None = None
+    ) -> None:
+        super().__init__(method)
+        self.counters = counters
+        self.room = room or Room()
+        self.total = Total() if counters is None else joined_tables([], counters)
+        # The graph that made a table of sets, if it is in the tiling's own order. It can pack them.
+        self.graph: Graph | None = None
+
+    @property
+    def activity(self) -> str:
+        """Users see it, and it names stages in the store."""
+        return "counting" if self.counters is None else "listing piece sets"
+
+    def settle_with(self, total: Total) -> None:
+        self.total = total
+        self.settle()
+
+    def work_on(self, stage: Stage, memory: int, modulus: int = 0) -> None:
+        """Go on with a stage of one search, whose outputs are tables of sets if they are wanted."""
+
+        def merge_within_room(tables: list[np.ndarray]) -> np.ndarray:
+            merged = merge(tables, modulus)
+            self._require_room(merged)
+            return merged
+
+        stage.gather(merge_within_room, memory)
+
+    def total_of(self, stage: Stage, modulus: int = 0) -> Total:
+        """What such a stage has counted so far."""
+        if self.counters is None:
+            return Total(stage.counts[0][0])
+        return self._joined(stage.arrays[0], modulus)
+
+    def sum_of(self, totals: Sequence[Total], modulus: int) -> Total:
+        if self.counters is None:
+            return Total(sum(total.packings for total in totals))
+        return self._joined([table_of(total).table for total in totals], modulus)
+
+    def _joined(self, tables: Sequence[np.ndarray], modulus: int) -> Total:
+        assert self.counters is not None
+        total = joined_tables(tables, self.counters, modulus)
+        self._require_room(table_of(total).table)
+        return total
+
+    def _require_room(self, table: np.ndarray) -> None:
+        self.room.require(len(table) * BYTES_PER_PIECE_SET, "the lists of piece sets")
+
+
+@dataclass
+class _Found:
+    solutions: list[list[int]] = field(default_factory=list)  # one of each class seen
+    handed_out: int = 0  # so many of them
+
+
+_FOUND = Slot[_Found]("found", _Found)
+
+# Solutions in one step, where a few are wanted. Each is classed in Python.
+_FINDING_BATCH = 64
+
+
+class Find(Goal):
+    """A few solutions of different classes, from whichever workers come upon them.
+
+    A solution is a list of the problem's `origin`s, in which -1 stands for nothing.
+    """
+
+    def __init__(self, method: Method | None, wanted: int, classes: Classifier, plan: Plan) -> None:
+        super().__init__(method)
+        self.wanted = wanted
+        self._classifier = classes
+        self._found = plan.once(_FOUND, _Found)
+        self._classes: set[Hashable] = set()
+        # For the note of a search that is stopped: what gives the best partial solution, if any.
+        self.fullest: Callable[[], list[int]] = list
+        self.settled = len(self.solutions) >= wanted
+
+    @property
+    def solutions(self) -> list[list[int]]:
+        return self._found.solutions
+
+    def add(self, solutions: list[list[int]]) -> int:
+        """Keep those that are of new classes, as far as they are wanted. Returns their number."""
+        known = len(self.solutions)
+        if self.wanted == 1:  # Classes are dear in a huge frame.
+            self.solutions.extend(solutions[: 1 - known])
+        elif solutions:
+            self._classes.update(self._classifier(self.solutions[len(self._classes) :]))
+            for solution, own_class in zip(solutions, self._classifier(solutions)):
+                if own_class not in self._classes and len(self.solutions) < self.wanted:
+                    self._classes.add(own_class)
+                    self.solutions.append(solution)
+        if len(self.solutions) == self.wanted:
+            self.settle()
+        return len(self.solutions) - known
+
+    @property
+    def batch(self) -> int:
+        """The most solutions that one step of a search should give."""
+        return 1 if self.wanted == 1 else _FINDING_BATCH
+
+    def take_from(self, stage: Stage, origin: np.ndarray) -> None:
+        """One turn of a search that lists all solutions. It ends soon after there is a new one.
+
+        `origin` has that of each of the search's options, and then -1 for the padding.
+        """
+        for _, rows in stage.outputs(ordered=True):
+            if self.add(origin[rows].tolist()):
+                stage.meter.end_turn()
+            if self.settled:
+                return
+        self.settle()
+
+    def hand_out(self) -> np.ndarray:
+        """Those that have not been handed out yet, as rows that are padded with -1."""
+        new = self.solutions[self._found.handed_out :]
+        self._found.handed_out = len(self.solutions)
+        return padded(new)
+
+
+class Lister(NamedTuple):
+    search: Search  # its outputs are rows of its own options, padded with -1
+    origin: np.ndarray  # the problem's `origin` of each of those options, or -1
+
+
+class Listing(Goal):
+    """The search that is quickest to give all solutions, or about as many as the `limit`.
+
+    The leader settles this goal at its first turn, since two searches cannot share a listing.
+    """
+
+    def __init__(self, method: Method | None, batch: int, limit: int | None) -> None:
+        super().__init__(method)
+        self.batch = batch  # the most solutions in one step
+        self.limit = limit
+        self.lister: Lister | None = None  # None if there is no solution
+        self.worker = ""  # the name of the one that gave it
+
+    def part_wanted(self, solutions: float) -> float:
+        """The part of a search with about so many solutions that will be gone through."""
+        return 1 if self.limit is None else self.limit / max(solutions, self.limit)
+
+    def settle_with(self, lister: Lister, worker: str) -> None:
+        self.lister = lister
+        self.worker = worker
+        self.settle()
+
+
+class Draw(Goal):
+    """A function that gives solutions at random, each with the same chance in every draw."""
+
+    def __init__(self, method: Method | None, dice: random.Random) -> None:
+        super().__init__(method)
+        self.dice = dice
+        self.drawer: Drawer | None = None  # None if there is no solution
+
+    def settle_with(self, drawer: Drawer | None, origin: np.ndarray) -> None:
+        """The drawer gives options, and `origin` has the problem's `origin` of each."""
+        if drawer is not None:
+            self.drawer = lambda: origin[drawer()].tolist()
+        self.settle()

@@ -1,0 +1,140 @@
+"""Giving out turns: the only place that decides which method works next.
+
+As long as no worker can tell how much work it has left, each gets work in proportion to its share.
+
+Once some can, the one with the least left is the *leader*. Nobody can tell how large a graph will
+be without building it, so the others may still *bet*: each up to its stake, which is a small part
+of the leader's work. The bets come first, and then the leader has all threads to itself. If it
+takes longer than it said, the stakes rise, and the others get further turns.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from packer.engine.goals import Goal
+from packer.engine.worker import Unfit, Worker
+from packer.errors import InputError
+from packer.runs.run import Run
+
+# Work of the shortest turn, which hides that of giving it out.
+_SHORTEST_TURN = 500_000
+
+# A turn adds at least this part to what its worker has spent. So the turns are few, and no worker
+# gets far ahead of its share.
+_GROWTH = 1 / 3
+
+# A bet is over when it has used this part of its stake, since the rest would not win it.
+_NEARLY_ALL = 0.9
+
+# The leader's turn lasts so many times its forecast, so that it is seldom broken off.
+_LEADERS_MARGIN = 2
+
+# A worker that is alone needs no forecast. Its turns end only so that the caller can look on.
+_FIRST_LONE_TURN = 300_000_000
+_LONE_GROWTH = 10
+
+
+class Forecast(NamedTuple):
+    leader: Worker
+    work_left: float
+
+
+class Portfolio:
+    """The workers for one goal. Their slots lie under the plan's scope at its making."""
+
+    def __init__(self, goal: Goal, run: Run) -> None:
+        self.goal = goal
+        self.run = run
+        self.workers: list[Worker] = []
+        self.spent = 0.0
+        self.is_betting = True  # False if the latest turn was that of a leader, or a lone worker
+        self._scope = run.plan.scope
+        self._why_none_is_left = "it has no way to do that"
+
+    def hire(self, name: str, make: Callable[[], Worker]) -> None:
+        """Add a worker, unless it is unfit. Of two whose turns are equally due, the first goes."""
+        try:
+            with self.run.plan.at(f"{self._scope}{name}/"):
+                self.workers.append(make())
+        except Unfit as unfit:
+            self._why_none_is_left = str(unfit)
+
+    def add(self, worker: Worker) -> None:
+        """Add a worker that has been made, and that needed nothing of the plan for that."""
+        self.workers.append(worker)
+
+    def finish(self) -> None:
+        """Give turns until the goal is settled. If the meter stops this, it can be called again."""
+        while not self.goal.settled:
+            self.give_turn()
+
+    def give_turn(self) -> None:
+        run = self.run
+        run.control.check()
+        run.meter.check()
+        worker, work = self._next_turn()
+        began = run.meter.spent
+        try:
+            with run.plan.at(f"{self._scope}{worker.name}/"), run.meter.turn(work):
+                worker.advance()
+        except Unfit as unfit:
+            self.workers.remove(worker)
+            self._why_none_is_left = str(unfit)
+        finally:
+            worker.spent += run.meter.spent - began
+            self.spent += run.meter.spent - began
+        if self.goal.settled:
+            self.workers.clear()  # which frees their memory
+
+    def _next_turn(self) -> tuple[Worker, float]:
+        """Whose turn it is, and for how much work."""
+        if not self.workers:
+            solver = self.run.options.solver
+            raise InputError(f"--solver {solver} cannot do this problem: {self._why_none_is_left}")
+        self.is_betting = False
+        if len(self.workers) == 1 and self.run.meter.is_patient:
+            (worker,) = self.workers
+            return worker, max(_FIRST_LONE_TURN, _LONE_GROWTH * worker.spent, worker.least_turn())
+
+        forecast = self.forecast()
+        bets = self._open_bets(forecast) if forecast else dict.fromkeys(self.workers, math.inf)
+        if bets:
+            self.is_betting = True
+            return _turn_by_shares(bets)
+        assert forecast is not None
+        leader, work_left = forecast
+        self.run.meter.expect(leader.least_work_left(work_left))
+        return leader, max(_LEADERS_MARGIN * work_left, leader.spent, _SHORTEST_TURN)
+
+    def forecast(self) -> Forecast | None:
+        """That of the worker which will finish first, among those that can tell."""
+        best = None
+        for worker in self.workers:
+            work_left = worker.work_left(self.spent)
+            if work_left is not None and (best is None or work_left < best.work_left):
+                best = Forecast(worker, work_left)
+        return best
+
+    def _open_bets(self, forecast: Forecast) -> dict[Worker, float]:
+        """The other workers that are within their stakes, each with what is left of its stake."""
+        leader, work_left = forecast
+        bets = {}
+        for worker in self.workers:
+            stake = 0 if worker is leader else worker.stake(leader.spent + work_left)
+            if worker.spent + worker.least_turn() < _NEARLY_ALL * stake:
+                bets[worker] = stake - worker.spent
+        return bets
+
+
+def _due(worker: Worker) -> float:
+    """What a worker with a share of 1 has spent when this one's next turn is fair."""
+    return (worker.spent + worker.least_turn()) / worker.share()
+
+
+def _turn_by_shares(most_work: dict[Worker, float]) -> tuple[Worker, float]:
+    """The turn that is due first. It lasts at least until the next is due, if the stake allows."""
+    worker, *others = sorted(most_work, key=_due)
+    until_next = _due(others[0]) * worker.share() - worker.spent if others else 2 * worker.spent
+    work = max(until_next, _GROWTH * worker.spent, _SHORTEST_TURN)
+    return worker, max(min(work, most_work[worker]), worker.least_turn())

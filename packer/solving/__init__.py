@@ -1,0 +1,1 @@
+"""From a puzzle or a matrix to its count and to its stream of solutions."""

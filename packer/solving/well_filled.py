@@ -1,0 +1,34 @@
+"""One packing that is worth showing, where cells may stay empty and pieces may be left out."""
+
+import numpy as np
+
+from packer.engine.methods import BEAM, GRAPH, Method
+from packer.runs.run import Run
+from packer.tiling.layout import Layout
+from packer.tuning.optimum import WELL_FILLED_WORK
+
+
+def well_filled(layout: Layout, method: Method | None, run: Run) -> np.ndarray | None:
+    """The packing with the fewest gaps that a moment's search finds, as one row.
+
+    None if the number of gaps is fixed, or if no packing comes soon.
+    """
+    if method in (BEAM, GRAPH):
+        return None
+    least_area, most_area = layout.model.area
+    if least_area == most_area or not any(board.tiling.gaps.any() for board in layout.boards):
+        return None
+    from packer.optimum.areas import possible_gaps
+    from packer.optimum.search import FewestGaps, Standing
+
+    whole = layout.whole
+    standing = Standing(least_gaps=0, most_gaps=whole.most_gaps)
+    search = FewestGaps(whole, possible_gaps(layout), standing, layout.room, run, threads=1)
+    row = None
+    for options in search.turns():
+        if options is not None:
+            row = whole.origin[options][None]
+        if search.work >= WELL_FILLED_WORK:
+            break
+    run.meter.spend(search.work)
+    return row

@@ -1,0 +1,108 @@
+"""A beam as a worker. In each *round* it makes one pass on each thread, wider as they fail.
+
+There are two beams. That over shapes serves where it can (see shape_beam.py), and that over
+placements everywhere else (see placement_beam.py).
+"""
+
+import contextlib
+
+import numpy as np
+
+from packer.engine.goals import Find
+from packer.engine.worker import Unfit
+from packer.runs.options import Progress
+from packer.runs.plan import Slot
+from packer.workers.job import Job, MethodWorker
+from packer.workers.passes import BeamState, NothingToSweep, Passes
+from packer.workers.tree import TreeFinder
+
+_STATE = Slot[BeamState]("state", BeamState)
+
+# Work of getting ready: in any case, and for each entry of a puzzle and of a bare matrix.
+_READYING_WORK = 2_000_000
+_READYING_WORK_PER_ENTRY = 5
+_READYING_WORK_PER_MATRIX_ENTRY = 1000
+
+# The share of a beam in a puzzle whose pieces must be counted, where it is by far the best method;
+# in any other puzzle; and in a bare matrix, which gains only if it is a puzzle in disguise.
+_SHARE_WITH_COUNTERS = 4
+_SHARE = 1
+_MATRIX_SHARE = 0.5
+
+# The longer it fails, the likelier it is that there is nothing for it to find. After so much work
+# its share has halved.
+_HALF_LIFE = 4e9
+
+
+class Beam(MethodWorker[Find]):
+    name = "beam"
+
+    def __init__(self, job: Job[Find], passes: Passes | None = None) -> None:
+        super().__init__(job)
+        self._job = job
+        self._passes = passes
+        self._last_round = 0.0  # its work
+        self._fullest_cells = -1
+        self._successor: TreeFinder | None = None
+
+    def least_turn(self) -> float:
+        if self._passes is not None:
+            return self._last_round
+        is_puzzle = self.problem.tiling is not None
+        per_entry = _READYING_WORK_PER_ENTRY if is_puzzle else _READYING_WORK_PER_MATRIX_ENTRY
+        return _READYING_WORK + per_entry * self.problem.entries
+
+    def share(self) -> float:
+        if self.problem.tiling is None:
+            first_share = _MATRIX_SHARE
+        else:
+            first_share = _SHARE_WITH_COUNTERS if self.problem.counts_pieces else _SHARE
+        return first_share * _HALF_LIFE / (_HALF_LIFE + self.spent)
+
+    def advance(self) -> None:
+        if self._successor is not None:
+            self._successor.advance()
+            return
+        with contextlib.suppress(NothingToSweep):
+            if self._passes is None:
+                self.run.meter.spend(self.least_turn())
+                self._passes = self._suitable_passes()
+            if not self._round(self._passes):
+                return
+        if self.goal.method is None:
+            raise Unfit("a wider pass would find no more")
+        self._successor = TreeFinder(self._job)  # A named method must come to an end by itself.
+
+    def _suitable_passes(self) -> Passes:
+        from packer.workers.shape_beam import shape_passes
+
+        layout = self.problem.layout
+        passes = None if layout is None else shape_passes(layout.model, layout.number_of)
+        if passes is not None:
+            return passes
+        from packer.workers.placement_beam import PlacementPasses
+
+        return PlacementPasses(self.problem, self.run)
+
+    def _round(self, passes: Passes) -> bool:
+        """Returns whether the beam has left nothing out, and yet the goal is not settled."""
+        run, goal = self.run, self.goal
+        state = run.plan.once(_STATE, BeamState)
+        progress = Progress(f"beam pass {state.passes + 1}", len(goal.solutions), None, None)
+        run.status = lambda: progress
+
+        dice = [np.random.default_rng([run.options.seed, state.passes, n]) for n in range(run.jobs)]
+        results = passes.round(state, dice, run)
+        self._last_round = max(result.work for result in results)
+        run.meter.spend(self._last_round)
+
+        new = goal.add([result.options() for result in results if result.is_packing])
+        state.passes += 1
+        state.failures += not new
+        fullest = max(results, key=lambda result: result.cells)
+        if fullest.cells > self._fullest_cells:
+            self._fullest_cells = fullest.cells
+            goal.fullest = fullest.options
+        if any(result.proves_none for result in results):
+            goal.refute()
+        return not goal.settled and any(result.held_all for result in results)

@@ -1,0 +1,428 @@
+"""The graph of frontiers as a worker. Nobody can tell how large it is before it has been built.
+
+So building is a bet. Once the graph is there, counting its paths takes a moment, and the work of
+its tables or of a walk can be told.
+"""
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from packer.cover.survey import Survey
+from packer.engine.goals import Count, Draw, Find, Lister, Listing
+from packer.engine.totals import Total
+from packer.engine.worker import Unfit
+from packer.errors import CountOverflow, notes
+from packer.frontier.build import Builder
+from packer.frontier.counters import Counters, binding_counters
+from packer.frontier.draws import path_drawer, table_drawer
+from packer.frontier.graph import Graph
+from packer.frontier.orders import SweepOrder, Sweeps
+from packer.frontier.tables import TooLarge, best_cut, is_exact
+from packer.frontier.walk import WalkSearch
+from packer.runs.options import Progress
+from packer.runs.plan import Slot
+from packer.tuning.runs import HOPELESS, SLICE
+from packer.workers.job import Job, MethodWorker, OwnGoal
+from packer.workers.tables import Tables
+from packer.workers.tree_variants import may_suit_skyline
+
+
+@dataclass(frozen=True)
+class GraphPlan:
+    """All that it takes to make the same graph and the same tables again."""
+
+    cut: int  # the cell at which the tables from both ends are joined
+    work: float  # of the tables, as it was reckoned; 0 if there are none
+    order: SweepOrder | None = None  # None: the tiling's own
+
+
+@dataclass
+class _Bet:
+    """How far the building has come, so that a resumed run does not make a lost bet again."""
+
+    memory: int
+    work: float = 0.0
+    too_large: bool = False
+
+
+_PLAN = Slot[GraphPlan]("plan", GraphPlan)
+_BET = Slot[_Bet]("bet", _Bet)
+
+_BUILDING = Progress("building the graph of frontiers", 0, None, None)
+
+# Words in a key, past which the tables' kernels compile and run too slowly.
+_MOST_KEY_WORDS = 8
+
+# The part of the memory that the graph may take. The rest is for its tables or, where a few
+# solutions are wanted, for the beam.
+_MEMORY_SHARE = 2 / 3
+_MEMORY_SHARE_BESIDE_BEAM = 1 / 3
+
+# The part of a rival's work that is risked on a puzzle's graph. It falls from the first to the
+# second as that work passes a second, since a graph that is not done by then is mostly far from it.
+_STAKE_AGAINST_SHORT_SEARCH = 1 / 3
+_STAKE_AGAINST_LONG_SEARCH = 1 / 12
+_STAKE_IN_ANY_CASE = 6 * SLICE
+
+# Rectangles get this part of that. Their windows are wide, and their frontiers seldom merge.
+_STAKE_AGAINST_SKYLINE = 1 / 10
+
+# A frontier is reached in 1.0 to 1.1 ways on average for queens and word squares, and in 1.4 or
+# more for tilings, matchings and colourings. That shows after a little work. A bare matrix that
+# merges less than the second number gets only the third's part of its share and its stake.
+_WORK_TO_SEE_MERGING = 600_000
+_LEAST_MERGING = 1.15
+_PART_WITHOUT_MERGING = 1 / 4
+
+# A puzzle's own order is questioned once it has taken so many times the work of finding another.
+_WORK_BEFORE_ANOTHER_ORDER = 2
+
+# The tables' work is reckoned as if no path used a piece too often. As a rule that overstates it by
+# the first factor for a puzzle, and by the second for a bare matrix. The third is a further one
+# that has been seen.
+_USUAL_OVERSTATEMENT = 100
+_USUAL_OVERSTATEMENT_OF_A_MATRIX = 3
+_FURTHER_OVERSTATEMENT = 100
+
+# Work of the survey of a walk.
+_WALK_SURVEY = SLICE // 8
+
+# Where a few solutions are wanted: the share of a graph whose paths are all solutions, and that of
+# one which ignores how often the pieces are used.
+_FINDING_SHARE = 1
+_FINDING_SHARE_WITH_COUNTERS = 0.25
+_WALKING_SHARE = 1000  # The whole graph of the first kind leads straight to solutions.
+
+# The most work on the graph for a uniform draw: in all, and if the tree is hopeless. A frame of the
+# second kind is mostly too wide for the graph too, and should be refused soon.
+_MOST_FOR_A_DRAW = 40e9
+_MOST_FOR_A_DOUBTFUL_DRAW = 2e9
+
+
+class _GraphWorker(MethodWorker[OwnGoal]):
+    """It builds the graph. A subclass says what is then done with it."""
+
+    name = "graph"
+    memory_share = _MEMORY_SHARE
+    wants_tables = True
+    uses_threads = True
+
+    def __init__(self, job: Job[OwnGoal]) -> None:
+        super().__init__(job)
+        self._stored = self.run.plan.get(_PLAN)
+        self._sweeps = Sweeps(self.problem.matrix, self.problem.tiling)
+        self._order: SweepOrder | None = None
+        self._may_change_order = self._stored is None and self._sweeps.may_have_better_order
+        self._builder: Builder | None = None
+        self.graph: Graph | None = None  # once it is whole
+        self.plan = GraphPlan(cut=1, work=0.0)
+
+    @abstractmethod
+    def _use(self, graph: Graph) -> None:
+        """One turn with the whole graph, which is not empty."""
+
+    @cached_property
+    def counters(self) -> Counters:
+        """What the pieces' counts are kept track of by. The first order has been chosen."""
+        return binding_counters(self._sweeps.tiling(self._order))
+
+    @property
+    def _has_begun(self) -> bool:
+        return self._builder is not None or self.graph is not None
+
+    def least_turn(self) -> float:
+        needs_order = self.problem.tiling is None and not self._has_begun
+        return self._sweeps.ordering_work if needs_order else 0
+
+    def share(self) -> float:
+        builder = self._builder
+        if self.problem.tiling is not None or builder is None:
+            return 1
+        is_in_vain = builder.spent >= _WORK_TO_SEE_MERGING and builder.merging < _LEAST_MERGING
+        return _PART_WITHOUT_MERGING if is_in_vain else 1
+
+    def stake(self, rival_work: float) -> float:
+        tiling = self.problem.tiling
+        if tiling is None:
+            return rival_work * _STAKE_AGAINST_LONG_SEARCH * self.share()
+        against_long_search = _STAKE_IN_ANY_CASE + rival_work * _STAKE_AGAINST_LONG_SEARCH
+        stake = min(rival_work * _STAKE_AGAINST_SHORT_SEARCH, against_long_search)
+        return stake * (_STAKE_AGAINST_SKYLINE if self._faces_skyline else 1)
+
+    @cached_property
+    def _faces_skyline(self) -> bool:
+        return self.problem.tiling is not None and may_suit_skyline(self.problem.tiling)
+
+    def advance(self) -> None:
+        if self.graph is not None:
+            self._use(self.graph)
+            return
+        self.run.status = lambda: _BUILDING
+        if self._builder is None:
+            self._begin()
+        graph = None if self.goal.settled else self._build()
+        if graph is None:
+            return
+        if graph.empty:
+            self.goal.refute()
+            return
+        self.plan = self._stored or GraphPlan(*self._best_cut(graph), self._order)
+        self.run.plan.put(_PLAN, self.plan)
+        self.graph = graph
+
+    @property
+    def _memory(self) -> int:
+        return int(self.run.memory * self.memory_share)
+
+    def _begin(self) -> None:
+        if not self._sweeps.fits_in(self.run.memory):
+            raise Unfit("its options do not fit in the memory allowed")
+        if self._stored:
+            self._order = self._stored.order
+        elif self.problem.tiling is None:
+            self.run.meter.spend(self._sweeps.ordering_work)
+            self._order = self._first_order()
+        if self._sweeps.tiling(self._order).hopeless():  # The graph ignores items without options.
+            self.goal.refute()
+            return
+        self._builder = self._new_builder()
+        if self._builder is None and not self._changes_order():
+            raise Unfit("its frontiers are too wide")
+        if self.counters.width > _MOST_KEY_WORDS and self.wants_tables:
+            raise Unfit("it has too many pieces")
+
+    def _first_order(self) -> SweepOrder:
+        return self._sweeps.first_order(self.run.meter.left, self.run.control)
+
+    def _new_builder(self) -> Builder | None:
+        threads = self.run.threads if self.uses_threads else None
+        return Builder.of(self._sweeps.tiling(self._order), self._memory, threads)
+
+    def _changes_order(self) -> bool:
+        """Begin again in another order, if that promises far fewer frontiers. It is asked once."""
+        if not self._may_change_order:
+            return False
+        self._may_change_order = False
+        self.run.meter.spend(self._sweeps.ordering_work)
+        order = self._sweeps.better_order(self.run.control)
+        if order is None:
+            return False
+        own_order, own_builder = self._order, self._builder
+        self._order = order
+        self._builder = self._new_builder()
+        if self._builder is None:
+            self._order, self._builder = own_order, own_builder
+        return self._order is order
+
+    def _build(self) -> Graph | None:
+        """Go on for a turn, and return the graph if it is whole."""
+        meter = self.run.meter
+        while True:
+            builder = self._builder
+            assert builder is not None
+            if builder.done:
+                break
+            until_new_order = math.inf
+            if self._may_change_order and not builder.explored:
+                until_new_order = _WORK_BEFORE_ANOTHER_ORDER * self._sweeps.ordering_work
+                until_new_order -= builder.spent
+            if (builder.too_large or until_new_order <= 0) and self._changes_order():
+                continue
+            if builder.too_large:
+                raise self._too_large()
+            if meter.left <= 0 and not builder.explored:
+                return None
+            self.run.control.check()
+            before = builder.spent
+            builder.advance(min(meter.left * builder.threads, max(until_new_order, 1)))
+            meter.spend((builder.spent - before) / builder.threads)
+        graph = builder.graph()
+        self._builder = None  # with its hash table
+        if graph.nbytes > self._memory:
+            raise self._too_large()
+        return graph
+
+    def _too_large(self) -> Unfit:
+        return Unfit("its graph does not fit in the memory allowed")
+
+    def _best_cut(self, graph: Graph) -> tuple[int, float]:
+        if not self.wants_tables or not self.counters.fields or not graph.tiling.cells:
+            return 1, 0.0
+        return best_cut(graph, self.counters, is_exact(graph, self.counters))
+
+    def _tables_work(self) -> float:
+        is_puzzle = self.problem.tiling is not None
+        usual = _USUAL_OVERSTATEMENT if is_puzzle else _USUAL_OVERSTATEMENT_OF_A_MATRIX
+        return self.plan.work / usual
+
+    def least_work_left(self, forecast: float) -> float:
+        return forecast / _FURTHER_OVERSTATEMENT if self.wants_tables else forecast
+
+
+class GraphCounter(_GraphWorker[Count]):
+    def __init__(self, job: Job[Count]) -> None:
+        super().__init__(job)
+        self._tables: Tables | None = None
+        self._spent_on_graph = 0.0
+        self._lost_work = 0.0  # in an earlier process
+        earlier = self.run.plan.get(_BET)
+        if earlier and self.run.memory <= earlier.memory:
+            if earlier.too_large:
+                raise Unfit("it does not fit in the memory allowed")
+            self._lost_work = 0 if self._stored else earlier.work
+
+    @cached_property
+    def counters(self) -> Counters:
+        return self.goal.counters or super().counters
+
+    def least_turn(self) -> float:
+        return super().least_turn() + (0 if self._has_begun else self._lost_work)
+
+    def work_left(self, spent_by_all: float) -> float | None:
+        """Tables that take longer than they should are taken to need as much again."""
+        spent_on_tables = self.spent - self._spent_on_graph if self._tables else 0
+        if self._stored:  # A resumed run goes on with them.
+            return 0
+        if self.graph is None:
+            return None
+        return max(self._tables_work() / self.run.jobs - spent_on_tables, spent_on_tables)
+
+    def stake(self, rival_work: float) -> float:
+        if self.graph is None:
+            return super().stake(rival_work)
+        may_be_quicker = self.least_work_left(self._tables_work() / self.run.jobs) < rival_work
+        return self._spent_on_graph + super().stake(rival_work) if may_be_quicker else 0
+
+    def advance(self) -> None:
+        is_building = self.graph is None
+        began = self.run.meter.spent
+        super().advance()
+        if is_building:
+            self._spent_on_graph = self.spent + self.run.meter.spent - began
+            self.run.plan.put(_BET, _Bet(self.run.memory, self._spent_on_graph))
+            if self.graph is not None and not self.plan.work:
+                self._use(self.graph)
+
+    def _too_large(self) -> Unfit:
+        self.run.plan.put(_BET, _Bet(self.run.memory, too_large=True))
+        what = "graph of frontiers does" if self.graph is None else "tables do"
+        if self.goal.method is None:
+            notes.info(f"the {what} not fit in the memory allowed; using Algorithm X")
+        return Unfit(f"its {what} not fit in the memory allowed")
+
+    def _best_cut(self, graph: Graph) -> tuple[int, float]:
+        if self.goal.counters is None:
+            return super()._best_cut(graph)
+        return best_cut(graph, self.counters, exact=False)
+
+    def _use(self, graph: Graph) -> None:
+        if self.goal.counters is None and not self.counters.fields:
+            self.goal.settle_with(Total(graph.paths(self.run.control, self.run.map)))
+            return
+        if self._tables is None:
+            self._tables = Tables(graph, self.counters, self.plan.cut, self.goal, self.run)
+        try:
+            total = self._tables.total()
+        except TooLarge:
+            raise self._too_large() from None
+        if self.goal.counters is not None and self._order is None:
+            self.goal.graph = graph
+        self.goal.settle_with(total)
+
+
+class GraphFinder(_GraphWorker[Find]):
+    """It is often the quickest proof that there is no solution. If there is one, it walks to it."""
+
+    wants_tables = False
+
+    def __init__(self, job: Job[Find]) -> None:
+        super().__init__(job)
+        if self.goal.method is None:
+            self.memory_share = _MEMORY_SHARE_BESIDE_BEAM
+
+    def share(self) -> float:
+        if not self._has_begun:
+            return _FINDING_SHARE
+        if not self.counters.fields:
+            return _WALKING_SHARE if self.graph else _FINDING_SHARE * super().share()
+        return _FINDING_SHARE_WITH_COUNTERS * super().share()
+
+    @cached_property
+    def _walk(self) -> WalkSearch:
+        assert self.graph is not None
+        return WalkSearch(self.graph, self.counters, self.goal.batch)
+
+    def _use(self, graph: Graph) -> None:
+        stage = self.run.stage("walking", [self._walk])
+        self.goal.take_from(stage, np.append(graph.tiling.origin, -1))
+
+
+class GraphLister(_GraphWorker[Listing]):
+    wants_tables = False
+
+    @cached_property
+    def _walk(self) -> WalkSearch:
+        assert self.graph is not None
+        return WalkSearch(self.graph, self.counters, self.goal.batch)
+
+    @cached_property
+    def _walking_work(self) -> float:
+        """A walk has dead ends only if it can run out of pieces. Otherwise no tree is quicker."""
+        assert self.graph is not None
+        if not self.counters.fields:
+            return 0
+        survey = Survey(WalkSearch(self.graph, self.counters))
+        work = survey.work(_WALK_SURVEY) / self.run.jobs
+        return work * self.goal.part_wanted(survey.mean_solutions)
+
+    def work_left(self, spent_by_all: float) -> float | None:
+        return None if self.graph is None else self._walking_work
+
+    def stake(self, rival_work: float) -> float:
+        return super().stake(rival_work) if self.graph is None else 0
+
+    def _use(self, graph: Graph) -> None:
+        self.goal.settle_with(Lister(self._walk, graph.tiling.origin), self.name)
+
+
+class GraphDrawer(_GraphWorker[Draw]):
+    # The work of several threads varies a little, and a seed must always give the same draws.
+    uses_threads = False
+
+    def work_left(self, spent_by_all: float) -> float | None:
+        return None if self.graph is None else self._tables_work() / _FURTHER_OVERSTATEMENT
+
+    def least_work_left(self, forecast: float) -> float:
+        return forecast
+
+    def stake(self, rival_work: float) -> float:
+        if self.graph is not None:
+            return 0
+        most = _MOST_FOR_A_DOUBTFUL_DRAW if rival_work > HOPELESS else _MOST_FOR_A_DRAW
+        return min(super().stake(rival_work), most)
+
+    def _first_order(self) -> SweepOrder:
+        meter, control = self.run.meter, self.run.control
+        return self._sweeps.first_order(meter.left, control, with_pieces=self.wants_tables)
+
+    def _use(self, graph: Graph) -> None:
+        control, dice = self.run.control, self.goal.dice
+        if not self.plan.work:
+            self.goal.settle_with(path_drawer(graph, control, dice), graph.tiling.origin)
+            return
+        memory = self.run.memory // 2  # The other half is for the graph, and for tables in Python.
+        try:
+            drawer = table_drawer(graph, self.counters, self.plan.cut, memory, control, dice)
+        except (TooLarge, CountOverflow):
+            if self.problem.tiling is not None or not self.wants_tables:
+                raise Unfit("its tables are too large") from None
+            # A matrix's pieces can be kept in its frontiers, whose paths are counted in Python.
+            self.wants_tables = False
+            self.graph = None
+            del self.counters
+            return
+        self.goal.settle_with(drawer, graph.tiling.origin)

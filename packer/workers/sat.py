@@ -1,0 +1,119 @@
+"""A SAT solver on the whole problem, as a worker. It learns from its failures, as no other does.
+
+That is worth most where solutions are rare or there are none. It is worth least where many
+different pieces must each be used, since it cannot count them.
+"""
+
+import math
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from packer.engine.goals import Count, Find
+from packer.engine.problem import Problem
+from packer.engine.totals import Total
+from packer.engine.worker import Unfit
+from packer.runs.options import Progress
+from packer.tuning.runs import SLICE
+from packer.workers.job import Job, MethodWorker, OwnGoal
+
+if TYPE_CHECKING:
+    from packer.cover.by_sat import SatSolver
+
+# Work of importing the library and of stating the problem to it: in any case, and for each entry.
+_STARTING_WORK = 15_000_000
+_STARTING_WORK_PER_ENTRY = 700
+
+# Bytes that the statement takes for each entry, and the part of the memory that it may have.
+_BYTES_PER_ENTRY = 250
+_MEMORY_SHARE = 1 / 4
+
+# Its share, and the part of that which is left if a puzzle's pieces must be counted.
+_SHARE = 1
+_PART_WITH_COUNTERS = 0.1
+
+# In a count, it may risk this part of a rival's work. It leaves once it has found so many
+# solutions, since it takes each by itself; and its share falls on the way there.
+_STAKE = 1 / 16
+_MOST_COUNTED = 30
+
+
+class _SatWorker(MethodWorker[OwnGoal]):
+    name = "sat"
+
+    def __init__(self, job: Job[OwnGoal]) -> None:
+        super().__init__(job)
+        self._has_started = False
+        is_free_choice = self.goal.method is None
+        needed_bytes = _BYTES_PER_ENTRY * self.problem.entries
+        if is_free_choice and needed_bytes > _MEMORY_SHARE * self.run.memory:
+            raise Unfit("its clauses do not fit in the memory allowed")
+
+    def least_turn(self) -> float:
+        if self._has_started:
+            return 0
+        return _STARTING_WORK + _STARTING_WORK_PER_ENTRY * self.problem.entries
+
+    def share(self) -> float:
+        return _SHARE * (_PART_WITH_COUNTERS if self.problem.counts_pieces else 1)
+
+    @cached_property
+    def _solver(self) -> "SatSolver":
+        from packer.cover.by_sat import SatSolver
+        from packer.cover.cnf import plain_problem
+
+        self.run.meter.spend(self.least_turn())
+        self._has_started = True
+        return SatSolver(plain_problem(self._searched.matrix))
+
+    @cached_property
+    def _searched(self) -> Problem:
+        tiling = self.problem.tiling
+        return self.problem if tiling is None else Problem.of(tiling.loose())
+
+    def _next_solution(self) -> list[int] | None:
+        """Its options. None if the turn is over, or the solver is exhausted."""
+        solver, meter = self._solver, self.run.meter
+        while meter.left > 0 and not solver.is_exhausted:
+            self.run.control.check()
+            before = solver.work
+            solution = solver.search(min(meter.left, 2 * SLICE))
+            meter.spend(solver.work - before)
+            if solution is not None:
+                return solution
+        return None
+
+
+class SatFinder(_SatWorker[Find]):
+    def advance(self) -> None:
+        self.run.status = lambda: Progress("solving clauses", len(self.goal.solutions), None, None)
+        solution = self._next_solution()
+        if solution is not None:
+            self.goal.add([self._searched.origin[solution].tolist()])
+        elif self._solver.is_exhausted:
+            self.goal.settle()
+
+
+class SatCounter(_SatWorker[Count]):
+    def __init__(self, job: Job[Count]) -> None:
+        super().__init__(job)
+        if self.goal.counters is not None:
+            raise Unfit("it cannot make lists")
+        self._solutions = 0
+        self._count = 0  # with their multipliers
+
+    def share(self) -> float:
+        return super().share() / (1 + self._solutions)
+
+    def stake(self, rival_work: float) -> float:
+        return rival_work * _STAKE * self.share()
+
+    def advance(self) -> None:
+        solution = self._next_solution()
+        if solution is not None:
+            multipliers = self._searched.multipliers
+            self._count += 1 if multipliers is None else math.prod(multipliers[solution].tolist())
+            self._solutions += 1
+            if self._solutions > _MOST_COUNTED:
+                raise Unfit("it has too many solutions")
+        elif self._solver.is_exhausted:
+            self.goal.settle_with(Total(self._count))

@@ -1,0 +1,63 @@
+"""Which workers serve which goal, and under which name of `--solver`."""
+
+import functools
+from typing import Any, NamedTuple
+
+from packer.engine.goals import Count, Draw, Find, Goal, Listing
+from packer.engine.methods import ALGORITHM_X, BEAM, EXACT_COVER_PACKAGE, GRAPH, SAT, Method
+from packer.engine.portfolio import Portfolio
+from packer.engine.problem import Problem
+from packer.runs.run import Run
+from packer.workers import beam, graph, sat, simpler, tree, weights
+from packer.workers.job import Job, MethodWorker
+
+AUTO = None  # in place of a method, where the user has named none
+
+
+class Post(NamedTuple):
+    worker: type[MethodWorker[Any]]  # Its goal is of the type under which it is listed.
+    methods: tuple[Method | None, ...]  # It is hired if one of these is asked for.
+
+
+_ON_THE_TREE = (AUTO, ALGORITHM_X, SAT, EXACT_COVER_PACKAGE)
+
+STAFF: dict[type[Goal], list[Post]] = {
+    Count: [
+        Post(tree.TreeCounter, _ON_THE_TREE),
+        Post(graph.GraphCounter, (AUTO, GRAPH)),
+        Post(simpler.IndependentParts, _ON_THE_TREE),
+        Post(simpler.Reduction, (AUTO, ALGORITHM_X)),
+        Post(weights.Weights, _ON_THE_TREE),
+        Post(sat.SatCounter, (AUTO,)),
+    ],
+    Find: [
+        Post(tree.TreeFinder, (AUTO, ALGORITHM_X, EXACT_COVER_PACKAGE)),
+        Post(graph.GraphFinder, (AUTO, GRAPH)),
+        Post(beam.Beam, (AUTO, BEAM)),
+        Post(weights.Weights, (AUTO,)),
+        Post(sat.SatFinder, (AUTO, SAT)),
+    ],
+    Listing: [
+        Post(tree.TreeLister, _ON_THE_TREE),
+        Post(graph.GraphLister, (AUTO, GRAPH)),
+    ],
+    Draw: [
+        Post(tree.TreeDrawer, (AUTO, ALGORITHM_X)),
+        Post(graph.GraphDrawer, (AUTO, GRAPH)),
+        Post(weights.Weights, (AUTO,)),
+    ],
+}
+
+
+def portfolio_for(problem: Problem, goal: Goal, run: Run) -> Portfolio:
+    """All workers that suit a problem and a goal, ready for their first turns."""
+    portfolio = Portfolio(goal, run)
+    if problem.is_hopeless:
+        goal.refute()
+    if goal.settled:
+        return portfolio
+    job = Job(problem, goal, run, portfolio_for)
+    for worker, methods in STAFF[type(goal)]:
+        if goal.method in methods:
+            portfolio.hire(worker.name, functools.partial(worker, job))
+    return portfolio
