@@ -11,31 +11,31 @@ if TYPE_CHECKING:
     from packer.cover.problem import Choice, ExactCover
     from packer.editor.launch import edit
     from packer.errors import InputError, Interrupted, TimeLimit, Undecided
+    from packer.features.batch.batch import batch
+    from packer.features.best.best import best
+    from packer.features.browsing import frames, pieces, status
+    from packer.features.clues.clues import clues
+    from packer.features.combine.combine import combine
+    from packer.features.count import count
+    from packer.features.cuts.cuts import cuts
+    from packer.features.draw import draw
+    from packer.features.estimate.estimate import estimate
+    from packer.features.exchange.decode import decode
+    from packer.features.exchange.export import export
+    from packer.features.grids import grids
+    from packer.features.lists import lists
+    from packer.features.save import save
+    from packer.features.sequence.sequence import sequence
+    from packer.features.sets.sets import sets
+    from packer.features.sketches import Sketch
+    from packer.features.smallest.smallest import smallest
+    from packer.features.solve import solve
+    from packer.features.sudoku import sudoku
+    from packer.features.verify import verify
+    from packer.features.warm import warm
     from packer.formats.loading import load
     from packer.puzzles.packing import Packing
     from packer.puzzles.puzzle import Puzzle
-    from packer.tasks.batch import batch
-    from packer.tasks.best import best
-    from packer.tasks.browsing import frames, pieces, status
-    from packer.tasks.clues import clues
-    from packer.tasks.combine import combine
-    from packer.tasks.count import count
-    from packer.tasks.cuts import cuts
-    from packer.tasks.decode import decode
-    from packer.tasks.draw import draw
-    from packer.tasks.estimate import estimate
-    from packer.tasks.export import export
-    from packer.tasks.grids import grids
-    from packer.tasks.make_lists import lists
-    from packer.tasks.save import save
-    from packer.tasks.sequence import sequence
-    from packer.tasks.sets import sets
-    from packer.tasks.sketches import Sketch
-    from packer.tasks.smallest import smallest
-    from packer.tasks.solve import solve
-    from packer.tasks.sudoku import sudoku
-    from packer.tasks.verify import verify
-    from packer.tasks.warm import warm
 
 __all__ = [
     "Choice",
@@ -83,34 +83,34 @@ _MODULES = {
     "Interrupted": "packer.errors",
     "Packing": "packer.puzzles.packing",
     "Puzzle": "packer.puzzles.puzzle",
-    "Sketch": "packer.tasks.sketches",
+    "Sketch": "packer.features.sketches",
     "TimeLimit": "packer.errors",
     "Undecided": "packer.errors",
-    "batch": "packer.tasks.batch",
-    "best": "packer.tasks.best",
-    "clues": "packer.tasks.clues",
-    "combine": "packer.tasks.combine",
-    "count": "packer.tasks.count",
-    "cuts": "packer.tasks.cuts",
-    "decode": "packer.tasks.decode",
-    "draw": "packer.tasks.draw",
+    "batch": "packer.features.batch.batch",
+    "best": "packer.features.best.best",
+    "clues": "packer.features.clues.clues",
+    "combine": "packer.features.combine.combine",
+    "count": "packer.features.count",
+    "cuts": "packer.features.cuts.cuts",
+    "decode": "packer.features.exchange.decode",
+    "draw": "packer.features.draw",
     "edit": "packer.editor.launch",
-    "estimate": "packer.tasks.estimate",
-    "export": "packer.tasks.export",
-    "frames": "packer.tasks.browsing",
-    "grids": "packer.tasks.grids",
-    "lists": "packer.tasks.make_lists",
+    "estimate": "packer.features.estimate.estimate",
+    "export": "packer.features.exchange.export",
+    "frames": "packer.features.browsing",
+    "grids": "packer.features.grids",
+    "lists": "packer.features.lists",
     "load": "packer.formats.loading",
-    "pieces": "packer.tasks.browsing",
-    "save": "packer.tasks.save",
-    "sequence": "packer.tasks.sequence",
-    "sets": "packer.tasks.sets",
-    "smallest": "packer.tasks.smallest",
-    "solve": "packer.tasks.solve",
-    "status": "packer.tasks.browsing",
-    "sudoku": "packer.tasks.sudoku",
-    "verify": "packer.tasks.verify",
-    "warm": "packer.tasks.warm",
+    "pieces": "packer.features.browsing",
+    "save": "packer.features.save",
+    "sequence": "packer.features.sequence.sequence",
+    "sets": "packer.features.sets.sets",
+    "smallest": "packer.features.smallest.smallest",
+    "solve": "packer.features.solve",
+    "status": "packer.features.browsing",
+    "sudoku": "packer.features.sudoku",
+    "verify": "packer.features.verify",
+    "warm": "packer.features.warm",
 }
 
 

@@ -30,7 +30,7 @@ from measuring import FOLDER, command, row, saved, table, timed, warm
 
 import packer
 from packer.engine.worker import Unfit
-from packer.queries import estimating
+from packer.features.estimate import sampling as estimating
 from packer.runs.run import Run
 
 DOMINOES = 'pieces = {set = "dominoes", count = "any"}'

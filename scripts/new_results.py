@@ -10,10 +10,10 @@ from pathlib import Path
 
 import packer
 from packer.pictures import save_pictures
-from packer.queries.preparing import prepare
 from packer.runs.options import RunOptions
 from packer.runs.run import Run
 from packer.solving.counting import Figures
+from packer.solving.preparing import prepare
 from packer.subframes.combination import count_combined
 from packer.subframes.lists import Lists
 

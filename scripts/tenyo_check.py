@@ -20,9 +20,9 @@ from scipy.optimize import linprog, minimize
 from scipy.special import logsumexp
 
 import packer
+from packer.features.cuts.cutting import shape_name
+from packer.features.cuts.shared_lists import SharedLists
 from packer.runs.run import Run
-from packer.subframes.cutting import shape_name
-from packer.subframes.shared_lists import SharedLists
 from packer.tiling.symmetry import Symmetry
 
 ROWS, COLUMNS, KNOB_COLUMN = 11, 19, 9

@@ -13,13 +13,13 @@ import tenyo_check
 from tenyo_check import MOST_CELLS, PIECES, Checker
 
 import packer
+from packer.features.cuts.cuts import Cut
 from packer.formats.puzzle_writer import write_puzzle
 from packer.pictures import save_pictures
 from packer.runs.options import RunOptions
 from packer.runs.run import Run
 from packer.subframes.combination import partition_search
 from packer.subframes.rows import Rows
-from packer.tasks.cuts import Cut
 
 FOLDER = Path(__file__).parents[1] / "results" / "tenyo-rectangles"
 WORDS = {7: "seven", 8: "eight"}

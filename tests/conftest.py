@@ -65,7 +65,7 @@ def only_sampling(monkeypatch):
     def leave(_worker):
         raise Unfit("it is not wanted")
 
-    monkeypatch.setattr("packer.queries.estimating._Counting.advance", leave)
+    monkeypatch.setattr("packer.features.estimate.sampling._Counting.advance", leave)
 
 
 @pytest.fixture

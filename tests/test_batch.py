@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 import packer
+from packer.features.batch import batch as batch_module
+from packer.features.families import run as family_run
 from packer.runs.pauses import paused
-from packer.tasks import batch as batch_module
-from packer.tasks import family_run
 
 DOMINOES = {"set": "dominoes", "count": "any"}
 

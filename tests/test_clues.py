@@ -10,8 +10,8 @@ import reference
 from test_sets import random_family
 
 import packer
-from packer.queries import completions
-from packer.queries.card_deck import Deck
+from packer.features.clues import completions
+from packer.features.clues.deck import Deck
 from packer.tuning import families as tuning
 
 

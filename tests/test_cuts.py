@@ -13,7 +13,7 @@ import reference
 from reference_grids import GRIDS
 
 import packer
-from packer.queries.cuts import CutFamily
+from packer.features.cuts.family import CutFamily
 
 SQUARE = GRIDS["square"]
 SHAPES = ["#", "##", "###", "##/#.", "##/##", "###/#..", ".##/##.", "###/.#."]

@@ -10,7 +10,7 @@ from test_runs import stop_after
 
 import packer
 from packer import Puzzle
-from packer.queries import samples
+from packer.features.estimate import samples
 from packer.runs import units
 
 DOMINOES = {"set": "dominoes", "count": "any"}

@@ -9,7 +9,7 @@ from test_burrtools import SCREW, burrtools
 
 import packer
 from packer import Puzzle
-from packer.tasks.mirrored_burrtools import earlier_reading
+from packer.migrations.mirrored_burrtools import earlier_reading
 
 STORED = Path(__file__).parent / "stored" / "mirrored"
 SMALL = burrtools("###/###|##./#..", SCREW, "##/#.", "##")

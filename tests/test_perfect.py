@@ -4,7 +4,7 @@ import pytest
 from test_best import SEEDS, area, most_covered, random_puzzle
 
 from packer import InputError, Puzzle, best, load, verify
-from packer.queries import best as search
+from packer.features.best import search
 
 
 @pytest.fixture(autouse=True)

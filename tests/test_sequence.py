@@ -11,8 +11,8 @@ import pytest
 from test_families_against_counts import member
 
 import packer
-from packer.queries import sequence as counting
-from packer.queries.recurrences import shortest_recurrence
+from packer.features.sequence import terms as counting
+from packer.features.sequence.recurrences import shortest_recurrence
 from packer.runs.units import Control
 from packer.strips.lengths import Lengths
 from packer.tuning import strips as tuning

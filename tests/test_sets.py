@@ -13,7 +13,7 @@ import reference
 from reference_grids import GRIDS
 
 import packer
-from packer.queries import sets as sets_module
+from packer.features.sets import figures as sets_module
 
 GRID_CYCLE = ["square", "cube", "square", "hex", "square", "triangle"]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import packer
-from packer.queries.smallest import SmallestFrame
+from packer.features.smallest.search import SmallestFrame
 from packer.tuning import strips as tuning
 
 Y_PENTOMINO = {"pieces": {"shape": "####/.#.."}, "copies": "any"}

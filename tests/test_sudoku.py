@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import packer
+from packer.features import sudoku as task
 from packer.formats.sudoku_text import read_grids
-from packer.tasks import sudoku as task
 
 
 def chunks(text, size):

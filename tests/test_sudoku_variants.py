@@ -7,9 +7,9 @@ import pytest
 from test_sudoku import GIVEN, ROWS, SOLVED, chunks
 
 import packer
+from packer.features import sudoku as task
 from packer.formats.sudoku_grids import SYMBOLS
 from packer.formats.sudoku_text import read_grids
-from packer.tasks import sudoku as task
 
 EMPTY = "....\n....\n....\n...."
 REGIONS = "1112\n1222\n3334\n3444"

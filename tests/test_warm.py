@@ -5,13 +5,13 @@ import threading
 import pytest
 
 import packer
-from packer.tasks.warm import warm
+from packer.features.warm import warm
 
 # It notes each form that is asked for, so it does not matter what the cache holds already.
 PROGRAM = """
 import packer
 from packer.native import cache
-from packer.tasks.warm import warm
+from packer.features.warm import warm
 
 asked_for = set()
 read = cache.read

@@ -17,7 +17,7 @@ from packer.cli import options, printing
 @options.search_options
 def batch(puzzles: tuple[str, ...], out: str, as_json: bool, **given: object) -> None:
     """Count many puzzles, or folders of them. --time-limit is for each row."""
-    from packer.tasks.family_run import OK
+    from packer.features.families.run import OK
 
     rows = packer.batch(*puzzles, out=out, **options.searching(given, repeat_time_limit=True))
     counted = sum(row.status == OK for row in rows)

@@ -10,8 +10,8 @@ from packer.cli.picture_options import captions_option
 from packer.cli.statuses import NO, SUCCESS
 
 if TYPE_CHECKING:
-    from packer.tasks.best import Best
-    from packer.tasks.common import Keywords
+    from packer.features.best.best import Best
+    from packer.features.common import Keywords
 
 
 @click.command()
@@ -26,7 +26,7 @@ def best(puzzle: str, out: str | None, captions: bool, as_json: bool, **given: A
     Any cell may stay empty, and every count is an upper limit.
     """
     problem = loaded(puzzle, given)
-    from packer.tasks.best import search
+    from packer.features.best.best import search
 
     say = invocation().reporter.say
     lines: list[Best] = []  # those printed as JSON

@@ -11,7 +11,7 @@ from packer.errors import InputError, notes
 from packer.runs.options import duration
 
 if TYPE_CHECKING:
-    from packer.tasks.browsing import RunReport
+    from packer.features.browsing import RunReport
 
 
 @click.command()
@@ -93,8 +93,8 @@ def _outcome(report: "RunReport") -> str:
 @click.pass_context
 def resume(context: click.Context, /, run: str, as_json: bool, **given: object) -> object:
     """Go on with a stored run, by its folder or its name."""
+    from packer.features.browsing import find_run
     from packer.runs.store import can_go_on
-    from packer.tasks.browsing import find_run
 
     store = find_run(run)
     stored = store.load(arrays=False)

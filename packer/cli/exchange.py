@@ -76,10 +76,10 @@ def decode(puzzle: str, model: str, out: str | None, as_json: bool, **given: Any
     """Check and draw a SAT or SMT solver's answer."""
     problem = loaded(puzzle, given)
     # These load the searches, which waits until the puzzle is known to be well formed.
+    from packer.features.exchange.decode import WrongModel
     from packer.files.writing import writable
     from packer.pictures import save_pictures
     from packer.pictures.letters import Letters
-    from packer.tasks.decode import WrongModel
 
     picture = None
     if out:

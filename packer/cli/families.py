@@ -14,7 +14,7 @@ from packer.cli.statuses import NO, SUCCESS
 from packer.limits import PICTURES
 
 if TYPE_CHECKING:
-    from packer.tasks.family_outputs import Member
+    from packer.features.families.outputs import Member
 
 
 def out_option(more: str = "") -> options.Decorator:
@@ -29,7 +29,7 @@ def written(out: Sequence[str], is_drawn: bool) -> list[str]:
 
 def _card_files(name: str, limit: int, cards: int) -> str:
     """The files that one name in --out has come to stand for."""
-    from packer.tasks.card_files import numbered
+    from packer.features.clues.files import numbered
 
     if Path(name).suffix.lower() != ".toml" or limit == 1:
         return name

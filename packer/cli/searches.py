@@ -15,10 +15,10 @@ from packer.errors import Undecided, notes
 from packer.runs.options import duration
 
 if TYPE_CHECKING:
-    from packer.tasks.common import Keywords
-    from packer.tasks.count import Count
-    from packer.tasks.estimate import Estimate
-    from packer.tasks.solve import SolveKeywords
+    from packer.features.common import Keywords
+    from packer.features.count import Count
+    from packer.features.estimate.estimate import Estimate
+    from packer.features.solve import SolveKeywords
 
 _LARGEST_IN_FULL = 1e7  # an estimate from here on is shown with an exponent
 
@@ -72,8 +72,8 @@ def solve(
 ) -> int:
     """Draw one solution, or list them."""
     problem = loaded(puzzle, given)
+    from packer.features.solve import solutions_of
     from packer.solving.batches import PackingReader
-    from packer.tasks.solve import solutions_of
 
     if limit is None and not every:
         limit = 1
@@ -153,7 +153,7 @@ def combine(
     """
     from pathlib import Path
 
-    from packer.tasks.combine import count_partitions, list_partitions
+    from packer.features.combine.combine import count_partitions, list_partitions
 
     keywords = cast("Keywords", searching(given))
     if limit is None and not every and out is None:

@@ -14,7 +14,7 @@ from packer.cli.statuses import NO, SUCCESS
 from packer.errors import Stopped
 
 if TYPE_CHECKING:
-    from packer.tasks.sequence import Term, Terms
+    from packer.features.sequence.sequence import Term, Terms
 
 _WIDEST_ALIGNED = 10**30  # A table with larger figures would be mostly spaces.
 
@@ -30,7 +30,7 @@ _WIDEST_ALIGNED = 10**30  # A table with larger figures would be mostly spaces.
 @options.search_options
 def sequence(puzzle: str, as_json: bool, **given: Any) -> int:
     """Count a size with a letter, such as 4x3n, for each n, and find the recurrence."""
-    from packer.tasks.sequence import Terms
+    from packer.features.sequence.sequence import Terms
 
     found: list[Term] = []
     try:

@@ -9,7 +9,7 @@ from packer.cli import options, printing
 from packer.cli.options import searching
 
 if TYPE_CHECKING:
-    from packer.tasks.sudoku import Answer
+    from packer.features.sudoku import Answer
 
 _VERDICTS = ("none   ", "unique ", "several")  # by the number of solutions
 
@@ -21,7 +21,9 @@ _VERDICTS = ("none   ", "unique ", "several")  # by the number of solutions
 @options.search_options
 def sudoku(file: str, as_json: bool, **given: Any) -> None:
     """Solve each grid of a file: none, unique or several."""
-    from packer.tasks.sudoku import answers_in_blocks  # late, so that other commands start quickly
+    from packer.features.sudoku import (
+        answers_in_blocks,
+    )  # late, so that other commands start quickly
 
     for answers in answers_in_blocks(file, **searching(given)):
         if as_json:

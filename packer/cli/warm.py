@@ -9,7 +9,7 @@ from packer.cli import options, printing
 @options.as_json
 def warm(as_json: bool) -> None:
     """Compile now what ordinary puzzles need, so that no later command waits for it."""
-    from packer.tasks.warm import warm  # late, so that other commands start quickly
+    from packer.features.warm import warm  # late, so that other commands start quickly
 
     warmed = warm(stop=options.invocation().stop)
     if as_json:

@@ -23,7 +23,7 @@ import platformdirs
 from packer.errors import InputError
 from packer.files.locks import FileLock, LockBusy, locked
 from packer.files.reading import PathLike
-from packer.runs.migrations import FORMAT, upgrade
+from packer.migrations.runs import FORMAT, upgrade
 from packer.runs.options import StoredCommand
 from packer.tuning.runs import STORE_LOCK_SECONDS
 

@@ -17,12 +17,12 @@ from packer.formats.loading import Problem
 from packer.model.model import Model
 from packer.puzzles.packing import Packing
 from packer.puzzles.puzzle import Puzzle
-from packer.queries.preparing import prepare, why_none
 from packer.runs.run import Run
 from packer.runs.units import Search
 from packer.solving.batches import Batch, PackingReader
 from packer.solving.counting import Figures
 from packer.solving.listing import UndividedListing
+from packer.solving.preparing import prepare, why_none
 from packer.tiling import obstacles
 from packer.tiling.layout import Layout
 from packer.tiling.obstacles import Impossible

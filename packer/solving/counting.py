@@ -8,9 +8,9 @@ from packer.engine.goals import Count
 from packer.engine.methods import Ability
 from packer.engine.problem import Problem
 from packer.model.model import Model
-from packer.queries.preparing import prepare, why_none
 from packer.runs.plan import Slot
 from packer.runs.run import Run
+from packer.solving.preparing import prepare, why_none
 from packer.subframes.combination import count_combined
 from packer.subframes.lists import Lists
 from packer.tiling import anchors, obstacles

@@ -18,11 +18,11 @@ from packer.errors import InputError, Undecided, notes
 from packer.formats.sudoku import Sudoku
 from packer.model.model import Model
 from packer.puzzles.packing import Packing
-from packer.queries.preparing import prepare, why_none
 from packer.runs.run import Run
 from packer.runs.units import Search
 from packer.solving import listing
 from packer.solving.batches import Batch, ChoiceReader, PackingReader, Solution
+from packer.solving.preparing import prepare, why_none
 from packer.solving.stream import OBJECTS_AT_ONCE, Source, in_parts
 from packer.subframes.given import GivenPartitions
 from packer.tiling.layout import Layout

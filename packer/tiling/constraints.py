@@ -113,7 +113,7 @@ _SOURCE_OF_MOVES = {
 _NO_CONSTRAINT = {
     *("Model.title", "Model.source", "Model.apart", "Model.guesses"),
     *("Model.colour_names", "Model.stored_count"),
-    "Model.groups",  # queries/apart.py refuses a symmetry that does not keep them
+    "Model.groups",  # solving/apart.py refuses a symmetry that does not keep them
     *("SubFrame.name", "SubFrame.spots", "Piece.connected", "Entry.name"),
 }
 

@@ -1,0 +1,1 @@
+"""`batch`: the figures of many puzzles."""

@@ -1,0 +1,1 @@
+"""`best`: the packing that covers most cells, with a proof."""

@@ -1,0 +1,106 @@
+"""`best`: the packing that covers most cells."""
+
+import dataclasses
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Unpack
+
+from packer.engine import methods
+from packer.engine.methods import Ability
+from packer.errors import InputError, Stopped, TimeLimit
+from packer.features.best.file import BestFile
+from packer.features.best.search import Record, improve, record_of
+from packer.features.common import Keywords, Source, begin_loaded, split_keywords
+from packer.files.reading import PathLike
+from packer.files.writing import is_stream, writable
+from packer.formats.loading import load
+from packer.limits import PICTURES
+from packer.model.model import Model
+from packer.optimum.relaxing import relaxed
+from packer.pictures import check_captions
+from packer.puzzles.packing import Packing
+from packer.solving.stream import STREAMS
+
+
+@dataclass(frozen=True)
+class Best:
+    """A packing, the cells that it covers, and the most that any packing can cover."""
+
+    packing: Packing | None  # None if the puzzle's rules allow none, or none was found in time
+    covered: int
+    bound: int
+    stopped: Stopped | None = field(default=None, repr=False, compare=False)
+    # The cells that the packing in the file `out` covers, if that is an earlier and better one.
+    kept: int | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def optimal(self) -> bool:
+        return self.packing is not None and self.covered == self.bound
+
+    def as_json(self) -> dict[str, object]:
+        pieces = {"pieces": None} if self.packing is None else self.packing.as_json()
+        return {**pieces, "covered": self.covered, "bound": self.bound, "optimal": self.optimal}
+
+
+def best(
+    puzzle: Source,
+    *,
+    out: PathLike | None = None,
+    on_better: Callable[[Best], None] | None = None,
+    captions: bool = True,
+    **options: Unpack[Keywords],
+) -> Best:
+    """Cover as many cells as can be. Any cell may stay empty, and every count is an upper limit.
+
+    At the time limit, the result is the best packing so far. `on_better` is called with each
+    better one as it is found, and the file `out` gets each that is no worse than what it holds.
+    """
+    result = search(puzzle, out, on_better, captions, options)
+    if result.stopped and not isinstance(result.stopped, TimeLimit):
+        raise result.stopped
+    return result
+
+
+def search(
+    puzzle: Source,
+    out: PathLike | None,
+    on_better: Callable[[Best], None] | None,
+    captions: bool,
+    options: Keywords,
+) -> Best:
+    """The same, but an interruption too leaves a result."""
+    changes, run_options = split_keywords(options)
+    problem = load(puzzle, **changes)
+    if not isinstance(problem, Model):
+        raise InputError("an exact-cover problem has no cells: `best` takes a puzzle")
+    methods.required(run_options.solver, Ability.FIND)
+    path = None if out is None else writable(out, (*STREAMS, *PICTURES), [problem.file])
+    check_captions(captions, [out])
+    problem, run = begin_loaded(problem, puzzle, {"task": "best"}, run_options)
+    model = relaxed(problem)
+    file = None if path is None else BestFile(path, problem, captions)
+
+    stopped = None
+    try:
+        with run:
+            record = record_of(model, run)
+            for _ in improve(model, record, run):
+                if file and not is_stream(file.path):
+                    file.offer(_best_of(model, record))
+                if on_better:
+                    on_better(_best_of(model, record))
+            if file:  # If this fails, the run is still stored.
+                file.offer(_best_of(model, record))
+            run.finish({"covered": record.covered, "bound": record.bound})
+    except Stopped as stop:
+        stopped = stop
+        if file:
+            file.offer(_best_of(model, record))
+    result = _best_of(model, record)
+    kept = file.keeps_instead_of(result) if file else None
+    return dataclasses.replace(result, stopped=stopped, kept=kept)
+
+
+def _best_of(model: Model, record: Record) -> Best:
+    packing = None if record.placements is None else Packing(model, tuple(record.placements))
+    return Best(packing, record.covered, record.bound)

@@ -1,0 +1,104 @@
+"""Going through all sets of clues, the smallest first.
+
+That proves that no card has fewer clues, or that there are no more cards.
+"""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from packer.features.clues.completions import Clues, Found
+from packer.features.clues.deck import Deck
+from packer.features.clues.random_cards import RandomCards
+from packer.tuning import families as tuning
+
+
+class AllCards:
+    def __init__(self, deck: Deck) -> None:
+        self.deck = deck
+        self.layout = deck.layout
+        self.run = deck.run
+        self.completions = deck.completions
+        self.state = deck.state
+
+    def go_through(self, fewest: bool) -> None:
+        """Clues are chosen in a shuffled order. Each set is met once, or as one of its images."""
+        state = self.state
+        ranks, is_first_of_orbit = self._ranks()
+        root = self.completions.some([], tuning.PACKINGS_AT_A_NODE, tuning.WORK_FOR_A_CHECK)
+        if state.size == 0:
+            if self.completions.leave_one([]):
+                self.deck.add([], self.layout.without_gaps(self.completions.some([], 1).rows[0]))
+                return
+            if not len(root.rows) and not self._has_a_packing():
+                return
+            state.size = 1
+        while True:
+            firsts = self._next_clues([], root, ranks, is_last=False)
+            firsts = firsts[is_first_of_orbit[firsts]].tolist()
+            for first in firsts[state.firsts_done :]:
+                self.deck.report(f"trying {state.size} clues", state.firsts_done / len(firsts))
+                for clues, packing in self._cards_from([first], root, ranks):
+                    if fewest or self._has_no_needless(clues):
+                        self.deck.add(clues, packing)
+                    if not self.deck.wants_more():
+                        return
+                state.firsts_done += 1
+            if not state.goes_deeper or (fewest and state.cards):
+                return
+            state.size, state.firsts_done, state.goes_deeper = state.size + 1, 0, False
+
+    def _ranks(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each placement's place in an order in which orbits stand together; and who leads one."""
+        numbers = np.arange(self.layout.placement_count)
+        leaders = numbers if self.layout.divided else self.layout.orbits.options.min(axis=0)
+        shuffled = np.random.default_rng(self.run.options.seed).permutation(numbers)
+        return np.argsort(np.lexsort([numbers, shuffled[leaders]])), leaders == numbers
+
+    def _next_clues(
+        self, clues: Clues, found: Found, ranks: np.ndarray, is_last: bool
+    ) -> np.ndarray:
+        """The later placements that may be the next clue, as far as the packings found show."""
+        candidates = self.completions.placements_after(clues)
+        if clues:
+            candidates = candidates[ranks[candidates] > ranks[clues[-1]]]
+        packings = np.bincount(found.rows[found.rows >= 0], minlength=len(ranks))[candidates]
+        if found.are_all:
+            is_possible = (packings > 0) & (packings < len(found.rows))
+        else:
+            is_possible = np.ones(len(candidates), bool)
+        if is_last:
+            self.state.goes_deeper |= bool((is_possible & (packings > 1)).any())
+            is_possible &= packings <= 1
+        candidates = candidates[is_possible]
+        return candidates[np.argsort(ranks[candidates])]
+
+    def _cards_from(
+        self, clues: list[int], before: Found, ranks: np.ndarray
+    ) -> Iterator[tuple[list[int], list[int]]]:
+        """The sets of the present size that begin so and leave one packing, each with that packing.
+
+        `before` has packings of these clues without the last.
+        """
+        missing = self.state.size - len(clues)
+        found = Found(before.rows[(before.rows == clues[-1]).any(axis=1)], before.are_all)
+        if not found.are_all and missing:
+            found = self.completions.some(clues, tuning.PACKINGS_AT_A_NODE, tuning.WORK_FOR_A_CHECK)
+        elif not found.are_all and len(found.rows) < 2:
+            found = self.completions.some(clues, enough=2)
+        self.run.control.check()
+        if not missing:
+            self.state.goes_deeper |= len(found.rows) > 1
+            if len(found.rows) == 1:
+                yield clues, self.layout.without_gaps(found.rows[0])
+            return
+        for clue in self._next_clues(clues, found, ranks, is_last=missing == 1).tolist():
+            yield from self._cards_from([*clues, clue], found, ranks)
+
+    def _has_no_needless(self, clues: Clues) -> bool:
+        fewer = itertools.combinations(clues, len(clues) - 1)
+        return not any(map(self.completions.leave_one, fewer))
+
+    def _has_a_packing(self) -> bool:
+        return RandomCards(self.deck).any_packing(np.random.default_rng(0)) is not None

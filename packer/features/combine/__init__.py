@@ -1,0 +1,1 @@
+"""`combine`: picking one line of each stored list."""

@@ -1,0 +1,1 @@
+"""`cuts`: the figures of each cut of a frame into rectangles."""

@@ -1,0 +1,1 @@
+"""`estimate`: about how many solutions there are."""

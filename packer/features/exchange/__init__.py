@@ -1,0 +1,1 @@
+"""`export` and `decode`: to and from other programs, printers and cutters."""

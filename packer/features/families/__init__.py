@@ -1,0 +1,1 @@
+"""What the features share that go through many puzzles: their runs, tables and files."""

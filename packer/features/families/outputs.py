@@ -1,0 +1,142 @@
+"""The files that a family's command writes: a table, JSON and pictures, as many as are named."""
+
+import contextlib
+import json
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Generic, Protocol, Self, TypeVar
+
+from packer import limits
+from packer.errors import InputError, notes
+from packer.features.count import digits
+from packer.features.families.table import Table
+from packer.files.reading import PathLike
+from packer.files.writing import destination, replacing, writable
+from packer.model.arrangement import Arrangement
+from packer.pictures import booklet, check_captions, save_pictures
+from packer.pictures.booklet import Chapter
+from packer.pictures.stamps import Stamp, add_stamp
+from packer.runs.store import long_numbers
+
+Outs = PathLike | Sequence[PathLike] | None  # the keyword `out`: one file, or several
+
+_JSON = (".jsonl", ".json")
+SUFFIXES = (".csv", *_JSON, *limits.PICTURES)
+_MOST_PICTURES = min(limits.PICTURES.values())
+_CAPTION_COLUMNS = 56
+
+
+class Member(Protocol):
+    """One result of a family's command. It has an attribute for each column of the table."""
+
+    def as_json(self) -> dict[str, object]: ...
+
+
+Result = TypeVar("Result", bound=Member)
+
+
+def paths_of(out: Outs) -> list[Path]:
+    if out is None:
+        return []
+    if isinstance(out, Sequence) and not isinstance(out, str):
+        return [Path(each) for each in out]
+    return [Path(out)]
+
+
+def exact(**figures: int | None) -> dict[str, object]:
+    """Figures for JSON, and the same as text, for the readers that would round them."""
+    texts = {name: None if figure is None else digits(figure) for name, figure in figures.items()}
+    return {**figures, "exact": texts}
+
+
+class Outputs(Generic[Result]):
+    """Making one checks that the files may be written. Use it as a context, around the work."""
+
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        inputs: Sequence[PathLike | None],
+        command: str,
+        columns: Sequence[str],
+        captions: bool = True,
+    ) -> None:
+        self.paths = [writable(path, SUFFIXES, inputs) for path in paths]
+        if len({destination(path).absolute() for path in self.paths}) < len(self.paths):
+            raise InputError("one file is named twice for the output")
+        check_captions(captions, self.paths)
+        self.captions = captions
+        self._tables = [Table(path, inputs, command, columns) for path in self._with(".csv")]
+        self._open_tables = contextlib.ExitStack()
+
+    def _with(self, *suffixes: str) -> list[Path]:
+        return [path for path in self.paths if path.suffix.lower() in suffixes]
+
+    def __enter__(self) -> Self:
+        with contextlib.ExitStack() as stack:
+            for table in self._tables:
+                stack.enter_context(table)
+            self._open_tables = stack.pop_all()
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        self._open_tables.close()
+
+    def show(self, results: Sequence[Result]) -> None:
+        """Add finished results to the partial tables."""
+        for table in self._tables:
+            table.show(results)
+
+    def write(self, results: Sequence[Result]) -> None:
+        """Write the tables and the JSON. Without results, earlier files stay as they are."""
+        if not results:
+            return
+        for table in self._tables:
+            table.write(results)
+        for path in self._with(*_JSON):
+            is_array = path.suffix.lower() == ".json"
+            opening, between, closing = ("[\n", ",\n", "\n]\n") if is_array else ("", "\n", "\n")
+            with replacing(path) as draft, open(draft, "w", encoding="utf-8", newline="\n") as file:
+                for index, result in enumerate(results):
+                    with long_numbers():
+                        line = json.dumps(result.as_json())
+                    file.write((between if index else opening) + line)
+                file.write(closing)
+
+    def draw(
+        self,
+        results: Sequence[Result],
+        chapters: Mapping[str, Callable[[Result], Arrangement]],
+        caption: Callable[[Result], str],
+        stamp: Stamp | None = None,
+    ) -> None:
+        """Write the pictures. A chapter has a heading, and a function that finds what to show.
+
+        A page has all chapters, and a picture the first.
+        """
+        paths = self._with(*limits.PICTURES)
+        if not paths:
+            return
+        if not results:
+            notes.warning("there is nothing to draw, so no picture is written")
+            return
+        if len(results) > _MOST_PICTURES:
+            notes.warning(f"only the first {_MOST_PICTURES:,} of {len(results):,} are drawn")
+        shown = results[:_MOST_PICTURES]
+        captions = [_wrapped(caption(result)) for result in shown]
+        made = [
+            Chapter(heading, list(map(find, shown)), captions) for heading, find in chapters.items()
+        ]
+        for path in paths:
+            with replacing(path) as draft:
+                if path.suffix.lower() == ".html":
+                    page = booklet.page(made[0].packings[0].model.title, made, self.captions)
+                    draft.write_text(page, "utf-8", newline="\n")
+                else:
+                    save_pictures(made[0].packings, draft, captions if self.captions else None)
+                if stamp:
+                    add_stamp(draft, stamp)
+
+
+def _wrapped(caption: str) -> str:
+    return "\n".join(textwrap.fill(line, _CAPTION_COLUMNS) for line in caption.split("\n"))

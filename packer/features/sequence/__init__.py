@@ -1,0 +1,1 @@
+"""`sequence`: the figures of ever larger frames."""

@@ -1,0 +1,1 @@
+"""`sets`: the figures of each piece set."""

@@ -1,0 +1,1 @@
+"""`smallest`: the least frame that can be filled."""
