@@ -1,6 +1,8 @@
 """The manual's examples, and the rule on imports that it states."""
 
+import ast
 import doctest
+import graphlib
 import os
 import re
 import shlex
@@ -58,8 +60,25 @@ def test_links(page):
 def test_imports_run_one_way():
     order = re.findall(r"(?m)^\| `(\w+)/` \|", (ROOT / "docs" / "design.md").read_text("utf-8"))
     assert set(order) == {path.parent.name for path in ROOT.glob("packer/*/__init__.py")}
+    order.remove("migrations")  # Each lies where what it opens does.
     for rank, folder in enumerate(order):
         for path in (ROOT / "packer" / folder).rglob("*.py"):
-            assert not set(re.findall(r"from packer\.(\w+)", path.read_text("utf-8"))) & set(
-                order[rank + 1 :]
-            ), path
+            imported = set(re.findall(r"from packer\.(\w+)", path.read_text("utf-8")))
+            assert not imported & set(order[rank + 1 :]), path
+
+
+def test_no_imports_run_in_a_circle():
+    """Also those inside functions. Only a primitive of native/ and its emitter need each other."""
+    files = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts): path
+        for path in (ROOT / "packer").rglob("*.py")
+        if "native" not in path.relative_to(ROOT).parts
+    }
+    imports = {}
+    for module, path in files.items():
+        nodes = ast.walk(ast.parse(path.read_text("utf-8")))
+        froms = [node for node in nodes if isinstance(node, ast.ImportFrom)]
+        inner = {f"{node.module}.{alias.name}" for node in froms for alias in node.names}
+        imports[module] = ({node.module for node in froms} | inner) & files.keys()
+    assert sum(map(len, imports.values())) > len(files)
+    graphlib.TopologicalSorter(imports).prepare()

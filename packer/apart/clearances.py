@@ -18,13 +18,17 @@ from packer.native.arrays import Int64s
 from packer.native.compile import inline
 from packer.native.pointers import Pointer, bare
 from packer.native.wide import lowest
-from packer.tuning.apart import (
-    CACHE_ROWS_FOR_A_PAIR,
-    LOOKUP_WORK,
-    MOST_CACHE_ROWS,
-    PAIR_WORK,
-    RUN_WORK,
-)
+
+# Work of seeing that two pieces have not moved against each other; of taking their clearances from
+# the cache; and for each run of cells, where the clearances must be measured.
+_PAIR_WORK = 1
+_LOOKUP_WORK = 20
+_RUN_WORK = 3
+
+# Rows of the cache of clearances for each pair of pieces, and in all.
+# A pair seldom has more positions.
+_CACHE_ROWS_FOR_A_PAIR = 64
+_MOST_CACHE_ROWS = 1 << 14
 
 AXES = 3
 DIRECTIONS = 2 * AXES
@@ -89,7 +93,7 @@ class Pairs(NamedTuple):
 
     @classmethod
     def empty(cls, pieces: int) -> "Pairs":
-        wanted_rows = min(CACHE_ROWS_FOR_A_PAIR * pieces * pieces // 2, MOST_CACHE_ROWS)
+        wanted_rows = min(_CACHE_ROWS_FOR_A_PAIR * pieces * pieces // 2, _MOST_CACHE_ROWS)
         return cls(
             shifts=np.full((pieces, pieces), UNSEEN, np.int64),
             clearances=np.full((DIRECTIONS, pieces, pieces), FREE, np.int64),
@@ -152,7 +156,7 @@ def _measure(bodies: Bodies, one: int, other: int, shift: int, clearances: Point
             backward = min(backward, FREE if own_is_first else behind)
             own += own_is_first
             others += not own_is_first
-            work += RUN_WORK
+            work += _RUN_WORK
         clearances[2 * axis] = forward
         clearances[2 * axis + 1] = backward
     return work
@@ -188,7 +192,7 @@ def survey(
             other = lowest(untried)
             untried &= untried - 1
             shift = offsets[other] - offsets[piece]
-            work += PAIR_WORK
+            work += _PAIR_WORK
             if shift == shifts[other]:
                 continue
             shifts[other] = shift
@@ -203,7 +207,7 @@ def survey(
                 clearance = row[_CLEARANCES + direction]
                 _enter(pairs, direction, piece, other, clearance)
                 _enter(pairs, direction ^ 1, other, piece, clearance)  # the opposite direction
-            work += LOOKUP_WORK
+            work += _LOOKUP_WORK
     return work
 
 

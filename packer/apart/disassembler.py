@@ -12,12 +12,29 @@ import numpy as np
 from packer.apart import sliding
 from packer.apart.clearances import FIELD_BITS, FREE, Bodies, Pairs
 from packer.apart.groups import Group, can_hold
-from packer.apart.sliding import APART, STUCK, UNKNOWN, Agenda, Batch, StateTable
+from packer.apart.sliding import APART, STUCK, UNKNOWN, Agenda, AssemblyBatch, StateTable
 from packer.model.slides import Slide
 from packer.native.wide import WORD_BYTES
 from packer.runs.units import Control
-from packer.tuning import apart as tuning
-from packer.tuning.runs import SLICE, WAIT_SECONDS
+from packer.runs.work import SLICE
+from packer.runs.workers import WAIT_SECONDS
+
+# Work for Python to deal with one event of the kernel.
+_EVENT_WORK = 50_000
+
+# Bytes for the states of one search at first: enough for most. Few of them are ever touched.
+_FIRST_TABLE_BYTES = 1 << 21
+
+# A search that fills its table starts again with one so many times as large. The repeated work is
+# then about a seventh of what the last table holds.
+_TABLE_GROWTH = 8
+
+# The share of a table's words, at most, that index its states. The rest hold the states.
+_INDEX_SHARE = 1 / 4
+
+# The share of the memory that one thread at a time may take for a large search. The rest is
+# divided evenly among the threads.
+_LARGE_SEARCH_SHARE = 3 / 4
 
 
 @dataclass(frozen=True)
@@ -28,7 +45,7 @@ class Assemblies:
     bodies: Bodies
     pieces: np.ndarray  # [body]: the number of its piece in the puzzle
     sizes: np.ndarray  # [body]: its cells
-    labels: np.ndarray  # [body]: see Batch.labels
+    labels: np.ndarray  # [body]: see AssemblyBatch.labels
 
 
 class Findings(NamedTuple):
@@ -41,7 +58,7 @@ class Memory:
     """The bytes for tables. Each thread has a share, and one at a time may have most of them."""
 
     def __init__(self, total: int, threads: int) -> None:
-        self.most = int(total * tuning.LARGE_SEARCH_SHARE)
+        self.most = int(total * _LARGE_SEARCH_SHARE)
         self.share = (total - self.most) // threads
         self._turn = threading.Lock()
 
@@ -66,7 +83,7 @@ class Disassembler:
         self._groups = groups
         self._memory = memory
         verdicts = np.full(rows, APART, np.int64)
-        self._batch = Batch(
+        self._batch = AssemblyBatch(
             assemblies.rows,
             verdicts,
             assemblies.pieces,
@@ -78,7 +95,7 @@ class Disassembler:
         self._pairs = Pairs.empty(self._width)
         self._agenda = Agenda.starting(self._width)
         self._cursor = self._agenda.cursor
-        self._bytes = min(tuning.FIRST_TABLE_BYTES, memory.most)
+        self._bytes = min(_FIRST_TABLE_BYTES, memory.most)
         self._table = _empty_table(self._bytes, self._width)
         self._has_turn = False
         self._slides: dict[int, list[Slide]] = {}
@@ -99,7 +116,7 @@ class Disassembler:
                 if cursor[sliding.WORK] >= patience:
                     break
                 control.check()
-                cursor[sliding.WORK] += tuning.EVENT_WORK
+                cursor[sliding.WORK] += _EVENT_WORK
                 event = self._next_event(budget, patience)
             del self._table  # before another thread has its turn
         finished = self._batch.verdicts[: max(cursor[sliding.ROW], 0)]
@@ -121,7 +138,7 @@ class Disassembler:
             return
         self._agenda.parts[cursor[sliding.WAITING]] = part
         cursor[sliding.WAITING] += 1
-        self._bytes = min(self._bytes * tuning.TABLE_GROWTH, self._memory.most)
+        self._bytes = min(self._bytes * _TABLE_GROWTH, self._memory.most)
         del self._table
         if self._bytes > self._memory.share and not self._has_turn:
             turn.enter_context(self._memory.turn_for_most(control))
@@ -182,7 +199,7 @@ def _empty_table(size: int, pieces: int) -> StateTable:
     words = size // WORD_BYTES
     state_words = pieces + 1
     # Twice as many slots as states are needed, and rounding down to a power of 2 may halve them.
-    wanted_slots = min(int(words * tuning.INDEX_SHARE), 4 * words // state_words)
+    wanted_slots = min(int(words * _INDEX_SHARE), 4 * words // state_words)
     slots = 1 << (wanted_slots.bit_length() - 1)
     states = np.empty(((words - slots) // state_words, state_words), np.int64)
     return StateTable(states, np.zeros(slots, np.int64))

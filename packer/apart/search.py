@@ -23,10 +23,13 @@ from packer.errors import Undecided
 from packer.model.slides import Slide
 from packer.runs.machine import usable_cores
 from packer.runs.units import Caching, Control, Search, Step, Unit, remaining
+from packer.runs.work import SLICE
 from packer.tiling.board import NO_PIECE
 from packer.tiling.layout import Layout
-from packer.tuning.apart import PATIENCE
-from packer.tuning.runs import SLICE
+
+# A step gives up the assembly in hand at this many times its budget, so that the assembly gets a
+# unit of its own and holds up no others.
+_PATIENCE = 2
 
 _WAITING = -(1 << 40)  # no listing has this key
 _END = -1
@@ -95,14 +98,14 @@ class TakingApart(Caching):
     def advance(self, unit: Unit, budget: int, control: Control) -> Step:
         if unit and unit[0][0] == _WAITING:
             rows = _rows_of(unit)
-            patience = math.inf if len(rows) == 1 else PATIENCE * budget
+            patience = math.inf if len(rows) == 1 else _PATIENCE * budget
             return self._examine(rows, remaining(unit), budget, patience, control)
         listed = self.listing.advance(unit, budget, control)
         if listed.output is None:
             return Step(list(Tally()), listed.rest)
         rows = self._pieces_only(listed.output)
         share = remaining(unit) - sum(map(remaining, listed.rest))
-        step = self._examine(rows, share, budget, PATIENCE * budget, control)
+        step = self._examine(rows, share, budget, _PATIENCE * budget, control)
         tally = Tally(*step.counts)._replace(distinct=len(rows), raw=self._images(listed.output))
         return Step(list(tally), step.rest + listed.rest, step.output)
 

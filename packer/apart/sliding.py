@@ -37,7 +37,10 @@ from packer.native.arrays import Int64s
 from packer.native.compile import inline, kernel
 from packer.native.pointers import Pointer, bare
 from packer.native.wide import lowest, ones
-from packer.tuning.apart import PIECE_WORK, STATE_WORK
+
+# Work for each piece in one pass over a state, and of looking a state up.
+_PIECE_WORK = 5
+_STATE_WORK = 40
 
 # The verdicts. An assembly counts as APART until one of its parts proves otherwise.
 APART = 0
@@ -82,7 +85,7 @@ _COST_OF_A_CELL = 1 << 44
 _COST_OF_A_STEP = 1 << 22
 
 
-class Batch(NamedTuple):
+class AssemblyBatch(NamedTuple):
     assemblies: Int64s  # [row]: the body of each piece, rising, and then -1
     verdicts: Int64s  # [row]
     pieces: Int64s  # [body]: the number of its piece in the puzzle
@@ -123,7 +126,7 @@ def _state(table: StateTable, number: int) -> Pointer[int]:
 
 
 @inline
-def _assembly(batch: Batch, agenda: Agenda) -> Pointer[int]:
+def _assembly(batch: AssemblyBatch, agenda: Agenda) -> Pointer[int]:
     return bare(batch.assemblies) + agenda.cursor[ROW] * len(agenda.offsets)
 
 
@@ -138,7 +141,7 @@ def _add(agenda: Agenda, table: StateTable, source: Pointer[int], movers: int, s
         new[piece] = source[piece] + shift * ((movers >> piece) & 1)
         place = mixed(place, new[piece])
     new[pieces] = cursor[HEAD]
-    cursor[WORK] += STATE_WORK + PIECE_WORK * pieces
+    cursor[WORK] += _STATE_WORK + _PIECE_WORK * pieces
     while True:
         place &= len(table.slots) - 1
         if slots[place] < cursor[SERIAL]:
@@ -155,7 +158,7 @@ def _add(agenda: Agenda, table: StateTable, source: Pointer[int], movers: int, s
 
 
 @inline
-def _begin_assembly(batch: Batch, pairs: Pairs, agenda: Agenda) -> None:
+def _begin_assembly(batch: AssemblyBatch, pairs: Pairs, agenda: Agenda) -> None:
     cursor = bare(agenda.cursor)
     pieces = len(agenda.offsets)
     whole = 0
@@ -170,7 +173,7 @@ def _begin_assembly(batch: Batch, pairs: Pairs, agenda: Agenda) -> None:
 
 
 @inline
-def _needs_search(batch: Batch, agenda: Agenda, part: int) -> bool:
+def _needs_search(batch: AssemblyBatch, agenda: Agenda, part: int) -> bool:
     """Whether a part has several pieces, and is the whole or has no label in common."""
     cursor = bare(agenda.cursor)
     if ones(part) < 2:
@@ -205,7 +208,7 @@ def _all_push_all(pairs: Pairs, reach: int, axis: int, part: int) -> bool:
 
 
 @inline
-def _cost_of(batch: Batch, agenda: Agenda, leaving: int) -> int:
+def _cost_of(batch: AssemblyBatch, agenda: Agenda, leaving: int) -> int:
     assembly = _assembly(batch, agenda)
     cost = 0
     for piece in range(len(agenda.offsets)):
@@ -228,7 +231,7 @@ def _disturbance(pairs: Pairs, part: int) -> int:
 
 
 @inline
-def _seek_exit(batch: Batch, pairs: Pairs, agenda: Agenda, axes: int) -> None:
+def _seek_exit(batch: AssemblyBatch, pairs: Pairs, agenda: Agenda, axes: int) -> None:
     """Note pieces that can leave in the state in hand, if that is the best exit so far.
 
     To decide, any exit will do. Of the shortest ways, the best is that in which the fewest cells
@@ -237,7 +240,7 @@ def _seek_exit(batch: Batch, pairs: Pairs, agenda: Agenda, axes: int) -> None:
     """
     cursor = bare(agenda.cursor)
     part = cursor[PART]
-    cursor[WORK] += PIECE_WORK * 2 * axes * len(agenda.offsets)
+    cursor[WORK] += _PIECE_WORK * 2 * axes * len(agenda.offsets)
     for axis in range(axes):
         if _all_push_all(pairs, EVER, axis, part):
             continue
@@ -250,7 +253,7 @@ def _seek_exit(batch: Batch, pairs: Pairs, agenda: Agenda, axes: int) -> None:
                 if leaving == part:
                     continue
                 cost = _cost_of(batch, agenda, leaving) + disturbance * _COST_OF_A_STEP
-                cursor[WORK] += PIECE_WORK * len(agenda.offsets)
+                cursor[WORK] += _PIECE_WORK * len(agenda.offsets)
                 if cursor[LEAVING] == 0 or cost < cursor[COST]:
                     cursor[LEAVING] = leaving
                     cursor[DIRECTION] = direction
@@ -334,7 +337,7 @@ def _choose(pairs: Pairs, agenda: Agenda, table: StateTable) -> None:
 @kernel
 def take_apart(
     bodies: Bodies,
-    batch: Batch,
+    batch: AssemblyBatch,
     pairs: Pairs,
     agenda: Agenda,
     table: StateTable,

@@ -23,7 +23,9 @@ from packer.geometry.shapes import decode
 from packer.model.model import Model, Placement
 from packer.native.arrays import Bools, Int64s, WideRows
 from packer.native.wide import WORD_BITS, words
-from packer.tuning.hunts import MOST_CANVAS_BITS
+
+# Bits of the largest canvas. Only frames that are mostly holes have more.
+_MOST_CANVAS_BITS = 1 << 21
 
 MARGIN = LONG_SIDE  # Rows above and below the frame.
 
@@ -80,7 +82,7 @@ class Canvas:
         self.pitch = max(int(each[:, 1].max()) for each in points) + 2
         tops = MARGIN + offsets([int(each[:, 0].max()) + 2 for each in points])
         bits = int(tops[-1] + MARGIN) * self.pitch + 4 * WORD_BITS
-        if bits > MOST_CANVAS_BITS:
+        if bits > _MOST_CANVAS_BITS:
             raise NoCanvas
 
         self.filled = np.ones(bits, bool)

@@ -13,7 +13,7 @@ from packer.canvas.patches import ALONG_ROW, BEHIND, LONG_SIDE, MIDDLE
 from packer.native.arrays import Bools, Int64s
 
 
-class Laid(NamedTuple):
+class LaidPieces(NamedTuple):
     orientation: int
     bits: Int64s  # Of the canvas.
 
@@ -32,13 +32,13 @@ def _enclosed(canvas: Canvas) -> Bools:
     return (free & ~outside).T
 
 
-def homes_of_holed_pieces(canvas: Canvas) -> dict[int, list[Laid]]:
+def homes_of_holed_pieces(canvas: Canvas) -> dict[int, list[LaidPieces]]:
     """For each piece with a hole too small for any piece, all the ways in which it can lie."""
     enclosed = _enclosed(canvas)
     hole_sizes = enclosed.sum(axis=1)
     is_holed = (hole_sizes > 0) & (hole_sizes < canvas.shapes.sizes.min())
     beside_open = np.flatnonzero(canvas.filled[:-1] & ~canvas.filled[1:])
-    homes: dict[int, list[Laid]] = {}
+    homes: dict[int, list[LaidPieces]] = {}
     for orientation in np.flatnonzero(is_holed).tolist():
         rows, columns = np.divmod(np.flatnonzero(enclosed[orientation]), LONG_SIDE)
         hole = (rows - BEHIND) * canvas.pitch + (columns - MIDDLE)
@@ -46,13 +46,13 @@ def homes_of_holed_pieces(canvas: Canvas) -> dict[int, list[Laid]]:
         cells = firsts + canvas.cells_of(orientation, 0)
         fits = ~canvas.filled[cells].any(axis=1) & canvas.filled[firsts + hole].all(axis=1)
         own = homes.setdefault(int(canvas.pieces[orientation]), [])
-        own += [Laid(orientation, bits) for bits in cells[fits]]
+        own += [LaidPieces(orientation, bits) for bits in cells[fits]]
     return homes
 
 
 def lay_holed_pieces(
-    canvas: Canvas, homes: dict[int, list[Laid]], random: np.random.Generator
-) -> list[Laid] | None:
+    canvas: Canvas, homes: dict[int, list[LaidPieces]], random: np.random.Generator
+) -> list[LaidPieces] | None:
     """Each of their copies in a random home, or None if they have got in each other's way."""
     taken = np.zeros(len(canvas.filled), bool)
     laid = []

@@ -11,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from packer.canvas.canvas import Canvas, as_words
-from packer.canvas.holes import Laid, homes_of_holed_pieces, lay_holed_pieces
+from packer.canvas.holes import LaidPieces, homes_of_holed_pieces, lay_holed_pieces
 from packer.canvas.patches import LONG_SIDE, MIDDLE, PATCH_WORDS
 from packer.canvas.steps import (
     FREE_SLOT,
-    Members,
     Offer,
-    Offspring,
     Route,
+    ShapeMembers,
+    ShapeOffspring,
     list_shape_offspring,
     make_shape_members,
 )
@@ -28,8 +28,33 @@ from packer.native.arrays import Floats, Int32s, Int64s
 from packer.native.packs import SPARE
 from packer.native.wide import WORD_BITS, WORD_BYTES
 from packer.runs.units import Control
-from packer.tuning import hunts as tuning
-from packer.tuning.runs import SLICE
+from packer.runs.work import SLICE
+
+# How much the perimeters of the pieces laid count against that of the empty region. Without them,
+# ragged pieces are left over.
+_PERIMETER_WEIGHT = 2
+
+# Each pass adds random weights up to these to each piece and orientation, so that passes differ.
+# Both are below the 2 that one side of contact is worth.
+_PIECE_NOISE = 1.0
+_ORIENTATION_NOISE = 0.05
+
+# The population grows as (all pieces / pieces left) ** _GROWTH_POWER, up to _MOST_GROWTH times. The
+# late steps are the ones that fail, and they are cheap, since few forms are left to try.
+_GROWTH_POWER = 1.5
+_MOST_GROWTH = 200
+
+# Bytes of one population with its offspring. NumPy sorts or copies so many in a fifth of a second,
+# during which Ctrl-C must wait.
+_MOST_POPULATION_BYTES = 1 << 29
+
+# Words that the sweep may have left behind before the bands are copied to drop them.
+_BAND_SLACK_WORDS = 4
+
+# Work of a step, which is mostly Python's; of a member; and of each word of a member's state.
+_SHAPE_STEP_WORK = 60_000
+_SHAPE_MEMBER_WORK = 350
+_STATE_WORD_WORK = 4
 
 
 class PassResult(NamedTuple):
@@ -59,7 +84,7 @@ class ShapeBeam:
         self.homes = homes_of_holed_pieces(canvas)
         self.piece_count = int(canvas.copies.sum())
         # With few different pieces, the last steps have hardly less choice than the first.
-        self._most_growth = min(int(np.count_nonzero(canvas.copies)), tuning.MOST_GROWTH)
+        self._most_growth = min(int(np.count_nonzero(canvas.copies)), _MOST_GROWTH)
 
     @property
     def has_enough_homes(self) -> bool:
@@ -69,7 +94,7 @@ class ShapeBeam:
 
     def growth(self, pieces_left: int | Int64s) -> float | Floats:
         """How many times as large as at the start the population may be."""
-        growth = (self.piece_count / pieces_left) ** tuning.GROWTH_POWER
+        growth = (self.piece_count / pieces_left) ** _GROWTH_POWER
         return np.minimum(growth, self._most_growth)
 
     def widest(self, memory: int) -> int:
@@ -80,18 +105,18 @@ class ShapeBeam:
         # The old members twice while their band moves, the new ones, their offspring and hashes.
         per_member = 3 * (state_bits // 8) + 24 * WORD_BYTES
         per_width = WORD_BYTES * growths.sum() + per_member * growths.max()
-        most_members = tuning.MOST_POPULATION_BYTES / per_member
+        most_members = _MOST_POPULATION_BYTES / per_member
         return max(int(min(memory / per_width, most_members / growths.max())), 1)
 
     def one_pass(self, width: int, random: np.random.Generator, control: Control) -> PassResult:
         """One pass, which starts with room for `width` members."""
         laid = lay_holed_pieces(self.canvas, self.homes, random)
         if laid is None:
-            return PassResult([], is_packing=False, held_all=False, work=tuning.SHAPE_STEP_WORK)
-        noise = tuning.PIECE_NOISE * random.random(len(self.canvas.copies))[self.canvas.pieces]
-        noise += tuning.ORIENTATION_NOISE * random.random(len(noise))
+            return PassResult([], is_packing=False, held_all=False, work=_SHAPE_STEP_WORK)
+        noise = _PIECE_NOISE * random.random(len(self.canvas.copies))[self.canvas.pieces]
+        noise += _ORIENTATION_NOISE * random.random(len(noise))
         # A piece adds its own perimeter to that of the empty region, but for its contacts.
-        worth = (tuning.PERIMETER_WEIGHT - 1) * self.perimeters + noise
+        worth = (_PERIMETER_WEIGHT - 1) * self.perimeters + noise
         sweep = _Pass(self, laid, worth, control)
         pieces_left = self.piece_count - len(laid)
         while pieces_left and sweep.step(int(width * self.growth(pieces_left))):
@@ -103,7 +128,9 @@ class ShapeBeam:
 class _Pass:
     """A population, with the best member first. The bands are some words of `blank`."""
 
-    def __init__(self, beam: ShapeBeam, laid: list[Laid], worth: Floats, control: Control) -> None:
+    def __init__(
+        self, beam: ShapeBeam, laid: list[LaidPieces], worth: Floats, control: Control
+    ) -> None:
         canvas = beam.canvas
         self.beam = beam
         self.shapes = canvas.shapes
@@ -124,7 +151,7 @@ class _Pass:
         self.route = Route._make(array[~self.filled[canvas.route.cells]] for array in canvas.route)
         stock = as_words(in_stock)
         self.stock_words = len(stock)
-        self.members = Members(np.zeros(1, np.int32), np.zeros(1), stock[None])
+        self.members = ShapeMembers(np.zeros(1, np.int32), np.zeros(1), stock[None])
 
         # For each place, the words that patches need from there on, and have needed so far.
         lowest_ahead = np.minimum.accumulate(self.route.cells[::-1])[::-1]
@@ -141,7 +168,7 @@ class _Pass:
     @property
     def _work_of_a_member(self) -> int:
         """Besides trying the forms on it, which takes about 1 for each."""
-        return tuning.SHAPE_MEMBER_WORK + tuning.STATE_WORD_WORK * self.members.states.shape[1]
+        return _SHAPE_MEMBER_WORK + _STATE_WORD_WORK * self.members.states.shape[1]
 
     def step(self, room: int) -> bool:
         """Lay one more piece, and keep up to `room` members. False if none can take one."""
@@ -155,7 +182,7 @@ class _Pass:
         places, _, states = self.members
         start = int(self.band_starts[places.min()])
         stop = max(int(self.band_stops[places.max()]), self.band.stop)
-        if stop == self.band.stop and start < self.band.start + tuning.BAND_SLACK_WORDS:
+        if stop == self.band.stop and start < self.band.start + _BAND_SLACK_WORDS:
             return
         kept = states[:, self.stock_words + start - self.band.start :]
         added = self.blank[max(start, self.band.stop) : stop]
@@ -171,15 +198,15 @@ class _Pass:
         forms[:, :-SPARE] = self.beam.forms.take(offered, axis=2).reshape(PATCH_WORDS, -1)
         return Offer(forms, len(offered), self.worth)
 
-    def _best_offspring(self, room: int) -> Offspring:
+    def _best_offspring(self, room: int) -> ShapeOffspring:
         """Whenever the list is full, the best are kept, and the worst of those is the cutoff."""
         offer = self._offer()
         rows = 2 * room + offer.number
-        found = Offspring(np.empty(rows, np.int32), np.empty(rows, np.int32), np.empty(rows))
+        found = ShapeOffspring(np.empty(rows, np.int32), np.empty(rows, np.int32), np.empty(rows))
         fitting = np.empty((PATCH_WORDS, offer.number + SPARE), np.uint64)
         count = len(self.members.places)
         work_of_one = self._work_of_a_member + offer.number
-        self.work += tuning.SHAPE_STEP_WORK + count * work_of_one
+        self.work += _SHAPE_STEP_WORK + count * work_of_one
         at_once = SLICE // work_of_one + 1
         cutoff = -np.inf
         done = filled = 0
@@ -206,13 +233,13 @@ class _Pass:
                 cutoff, filled = float(found.scores[0]), room
         self.held_all &= filled < room
         best = np.argsort(-found.scores[:filled])[:room]
-        return Offspring._make(array[best] for array in found)
+        return ShapeOffspring._make(array[best] for array in found)
 
-    def _replace_members(self, chosen: Offspring) -> None:
+    def _replace_members(self, chosen: ShapeOffspring) -> None:
         count = len(chosen.scores)
         old = self.members
         states = np.empty((count, old.states.shape[1]), np.int64)
-        new = Members(np.empty(count, np.int32), np.empty(count), states)
+        new = ShapeMembers(np.empty(count, np.int32), np.empty(count), states)
         slots = np.full(2 << count.bit_length(), FREE_SLOT, np.int64)
         at_once = SLICE // self._work_of_a_member + 1
         tables = self.beam.geometry, self.route, self.shapes
@@ -221,10 +248,10 @@ class _Pass:
             self.control.check()
             rows = first, min(first + at_once, count)
             made = make_shape_members(*tables, old, self._shift, chosen, rows, slots, new, made)
-        self.members = Members._make(array[:made] for array in new)
+        self.members = ShapeMembers._make(array[:made] for array in new)
         self.ancestry.append(_Ancestry(chosen.parents[:made], chosen.orientations[:made]))
 
-    def best_member(self) -> list[Laid]:
+    def best_member(self) -> list[LaidPieces]:
         """Its pieces. Each was laid on the first cell that was then empty."""
         orientations = []
         row = 0
@@ -238,5 +265,5 @@ class _Pass:
             bits = self.beam.canvas.cells_of(orientation, cell, view)
             assert not filled[bits].any(), "a member's pieces lie on empty cells"
             filled[bits] = True
-            laid.append(Laid(orientation, bits))
+            laid.append(LaidPieces(orientation, bits))
         return laid

@@ -46,7 +46,7 @@ class Route(NamedTuple):
     views: Int64s
 
 
-class Members(NamedTuple):
+class ShapeMembers(NamedTuple):
     """Each array has a row for each member."""
 
     places: Int32s  # Of its first empty cell.
@@ -54,7 +54,7 @@ class Members(NamedTuple):
     states: Int64s  # The words of its stock, and then those of its band.
 
 
-class Offspring(NamedTuple):
+class ShapeOffspring(NamedTuple):
     """Each array has a row for each offspring."""
 
     parents: Int32s
@@ -94,12 +94,12 @@ def list_shape_offspring(
     route: Route,
     shapes: Shapes,
     offer: Offer,
-    members: Members,
+    members: ShapeMembers,
     shift: int,
     parents: tuple[int, int],
     cutoff: float,
     fitting: WidePlanes,
-    out: Offspring,
+    out: ShapeOffspring,
     filled: int,
 ) -> tuple[int, int]:
     """Add to the `filled` rows of `out` the offspring of a range of `parents` that beat `cutoff`.
@@ -143,12 +143,12 @@ def make_shape_members(
     geometry: Geometry,
     route: Route,
     shapes: Shapes,
-    old: Members,
+    old: ShapeMembers,
     shift: int,
-    chosen: Offspring,
+    chosen: ShapeOffspring,
     rows: tuple[int, int],
     slots: Int64s,
-    new: Members,
+    new: ShapeMembers,
     made: int,
 ) -> int:
     """Add to the `made` members of `new` a range of `rows` of `chosen`, and return their number.

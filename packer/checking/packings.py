@@ -17,7 +17,12 @@ from packer.formats.solution_files import Record
 from packer.model.arrangement import ColouredPlaced, Spot, placed, start_of
 from packer.model.model import Model, Placement
 from packer.model.slides import Slide
-from packer.tuning.checking import PIECE_SETS_REMEMBERED, PLACEMENTS_REMEMBERED
+
+# Placements whose check is remembered. This is more than ordinary puzzles have, and at about a
+# kilobyte each it bounds the memory for those that have more.
+_PLACEMENTS_REMEMBERED = 1 << 18
+# Sets of pieces whose counts are remembered as right. Each is as long as a whole packing.
+_PIECE_SETS_REMEMBERED = 1 << 14
 
 Colours = tuple[str | None, ...] | None  # on a piece's cells in rising order, if they are stated
 Moves = tuple[Slide, ...] | None  # those that take a packing apart, if they are stated
@@ -48,7 +53,7 @@ class PackingChecker:
             for frame in model.frames
             for spot in frame.spots[:, : model.grid.dimensions].tolist()
         ]
-        drawings = [frame if model.apart else 0 for frame, _ in self._cells]
+        drawings = [frame if model.separate else 0 for frame, _ in self._cells]
         self._cell_at = {place: cell for cell, place in enumerate(zip(drawings, self._spots))}
         self._piece_named = {
             name: number for number, piece in enumerate(model.pieces) for name in piece.names
@@ -60,9 +65,9 @@ class PackingChecker:
         ruled_frames = range(len(model.frames)) if model.rules else ()
         self._rules = [RuleChecker(model, frame) for frame in ruled_frames]
         # The same placements and sets of pieces recur throughout a file, so each is checked once.
-        self._listed_piece = functools.lru_cache(PLACEMENTS_REMEMBERED)(self._read_listed_piece)
-        self._drawn_piece = functools.lru_cache(PLACEMENTS_REMEMBERED)(self._read_drawn_piece)
-        self._check_counts = functools.lru_cache(PIECE_SETS_REMEMBERED)(self._check_new_counts)
+        self._listed_piece = functools.lru_cache(_PLACEMENTS_REMEMBERED)(self._read_listed_piece)
+        self._drawn_piece = functools.lru_cache(_PLACEMENTS_REMEMBERED)(self._read_drawn_piece)
+        self._check_counts = functools.lru_cache(_PIECE_SETS_REMEMBERED)(self._check_new_counts)
 
     def check(self, record: Record) -> tuple[bytes, bytes]:
         """Check a packing, and return its hash and that of its class."""
@@ -129,11 +134,11 @@ class PackingChecker:
 
     def _from_json(self, record: dict[str, Any]) -> list[Laid]:
         """The record is any JSON at all. Where it has another form, Python's own errors say so."""
-        apart = self._model.apart
+        separate = self._model.separate
         return [
             self._listed_piece(
                 piece["name"],
-                piece["frame"] if apart else 0,
+                piece["frame"] if separate else 0,
                 tuple(piece["colours"]) if "colours" in piece else None,
                 *map(tuple, piece["cells"]),
             )

@@ -12,7 +12,15 @@ from typing import NoReturn
 
 from packer.cli.statuses import BUG, INTERRUPTED, SYSTEM
 from packer.installation import MixedReleases
-from packer.tuning.runs import GRACE_SECONDS, OBJECTS_PER_COLLECTION, SIGNAL_POLL_SECONDS
+
+# Seconds for which Ctrl-C waits for the command to save its run, before the process just ends.
+_GRACE_SECONDS = 0.35
+
+# Seconds between two looks for a signal, on the thread that waits for the command.
+_SIGNAL_POLL_SECONDS = 0.02
+
+# New objects between two runs of the garbage collector. Importing Numba makes many, but no garbage.
+_OBJECTS_PER_COLLECTION = 100_000
 
 _SHOW_CURSOR = "\x1b[?25h"
 _STANDARD_ERROR = 2  # as a file descriptor
@@ -48,8 +56,8 @@ def main() -> NoReturn:
     _set_on_signals(stop)
     command = _CommandThread(stop)
     command.start()
-    while not command.ended.wait(SIGNAL_POLL_SECONDS):
-        if stop.is_set() and not command.ended.wait(GRACE_SECONDS):
+    while not command.ended.wait(_SIGNAL_POLL_SECONDS):
+        if stop.is_set() and not command.ended.wait(_GRACE_SECONDS):
             _end_at_once()
     with contextlib.suppress(OSError):
         sys.stdout.flush()
@@ -59,7 +67,7 @@ def main() -> NoReturn:
 
 def _set_up_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads would only delay the start
-    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     sys.set_int_max_str_digits(0)
     # We report a lost scheduler ourselves, so dask's tracebacks are left out.
     logging.getLogger("distributed.client").addFilter(lambda record: not record.exc_info)

@@ -10,7 +10,7 @@ from packer.cli.picture_options import captions_option
 from packer.cli.statuses import NO, SUCCESS
 
 if TYPE_CHECKING:
-    from packer.features.best.best import Best
+    from packer.features.best.result import Best
     from packer.features.common import Keywords
 
 

@@ -14,7 +14,7 @@ from packer.cli.statuses import NO, SUCCESS
 from packer.limits import PICTURES
 
 if TYPE_CHECKING:
-    from packer.features.families.outputs import Member
+    from packer.features.families.outputs import FamilyResult
 
 
 def out_option(more: str = "") -> options.Decorator:
@@ -37,7 +37,9 @@ def _card_files(name: str, limit: int, cards: int) -> str:
     return f"{paths[0]} to {paths[cards - 1]}" if cards > 1 else str(paths[0])
 
 
-def _needs_text(found: Sequence["Member"], thing: str, out: Sequence[str], as_json: bool) -> bool:
+def _needs_text(
+    found: Sequence["FamilyResult"], thing: str, out: Sequence[str], as_json: bool
+) -> bool:
     """Print the results as JSON, or say where they are or that there are none. Else return True."""
     if as_json:
         for each in found:

@@ -14,7 +14,7 @@ from packer.model.rules import RULES
 from packer.runs.options import StoredCommand
 
 if TYPE_CHECKING:
-    from packer.formats.loading import Problem
+    from packer.formats.loading import Loaded
 
 # The options that click has parsed, by name. Their names and types differ from command to command.
 Given = dict[str, Any]
@@ -137,7 +137,7 @@ search_options = _together(
 )
 
 
-def loaded(puzzle: str, options: Given) -> "Problem":
+def loaded(puzzle: str, options: Given) -> "Loaded":
     """Load the puzzle, and take the options that change it out of `options`.
 
     Commands call this before the searches are imported, so that bad input is refused at once.

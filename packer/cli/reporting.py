@@ -10,10 +10,16 @@ import click
 
 from packer.errors import printable
 from packer.runs.options import Progress, duration
-from packer.tuning.runs import BAR_DELAY_SECONDS, FIRST_LOG_LINE_SECONDS, LOG_LINE_SECONDS
 
 if TYPE_CHECKING:
     import rich.progress
+
+# Seconds without other output after which a terminal gets a progress bar.
+_BAR_DELAY_SECONDS = 1.0
+
+# Seconds before the first line of progress in a log file, and between the later ones.
+_FIRST_LOG_LINE_SECONDS = 10.0
+_LOG_LINE_SECONDS = 60.0
 
 _BAR_COLUMNS = 20
 
@@ -27,8 +33,8 @@ class Reporter(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
         self._bar: rich.progress.Progress | None = None
-        self._bar_due = time.monotonic() + BAR_DELAY_SECONDS
-        self._line_due = time.monotonic() + FIRST_LOG_LINE_SECONDS
+        self._bar_due = time.monotonic() + _BAR_DELAY_SECONDS
+        self._line_due = time.monotonic() + _FIRST_LOG_LINE_SECONDS
         self._notes_shown: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -45,7 +51,7 @@ class Reporter(logging.Handler):
 
     def clear(self) -> None:
         """Take the bar away, before anything else is printed."""
-        self._bar_due = time.monotonic() + BAR_DELAY_SECONDS
+        self._bar_due = time.monotonic() + _BAR_DELAY_SECONDS
         if self._bar:
             self._bar.stop()
             self._bar = None
@@ -56,7 +62,7 @@ class Reporter(logging.Handler):
             if now >= self._bar_due:
                 self._update_bar(progress)
         elif now >= self._line_due:
-            self._line_due = now + LOG_LINE_SECONDS
+            self._line_due = now + _LOG_LINE_SECONDS
             self.say(", ".join([progress.stage, *_phrases(progress)]))
 
     def _update_bar(self, progress: Progress) -> None:

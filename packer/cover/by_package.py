@@ -14,7 +14,15 @@ import numpy as np
 from packer.cover.cnf import PlainProblem
 from packer.native.arrays import Bools
 from packer.runs.units import Control
-from packer.tuning.kernels import PACKAGE_MOST_LEAVES, PACKAGE_MOST_OUTPUT, PACKAGE_MOST_ROWS
+
+# Rows of a part for the exact-cover package, which takes a dense matrix.
+_PACKAGE_MOST_ROWS = 2000
+
+# Sets of rows that the package might try. It cannot be interrupted, and its count has 31 bits.
+_PACKAGE_MOST_LEAVES = 10**7
+
+# Solutions times rows, which is the size of the array in which the package returns them.
+_PACKAGE_MOST_OUTPUT = 1 << 22
 
 # The package loses a solution that uses every row. So two equal rows have this column to
 # themselves: then no solution uses every row, and each is found twice.
@@ -32,7 +40,7 @@ def _rows(problem: PlainProblem) -> tuple[list[_Row], int] | None:
     columns_of: dict[int, list[int]] = {}
     optional: list[int] = []
     for item in {item for entries in problem.options for item, _ in entries}:
-        copies = min(problem.high[item], PACKAGE_MOST_ROWS)
+        copies = min(problem.high[item], _PACKAGE_MOST_ROWS)
         columns_of[item] = list(itertools.islice(new_columns, copies))
         optional += columns_of[item][max(problem.low[item], 0) :]
 
@@ -44,7 +52,7 @@ def _rows(problem: PlainProblem) -> tuple[list[_Row], int] | None:
             own.append(next(new_columns))
         optional += own
         ways = math.prod([math.comb(len(columns_of[item]), mark) for item, mark in entries])
-        if len(rows) + ways > PACKAGE_MOST_ROWS:
+        if len(rows) + ways > _PACKAGE_MOST_ROWS:
             return None
         shares = [itertools.combinations(columns_of[item], mark) for item, mark in entries]
         for choice in itertools.product(*shares):
@@ -52,7 +60,7 @@ def _rows(problem: PlainProblem) -> tuple[list[_Row], int] | None:
 
     columns = next(new_columns)
     depth = min((columns - 1) // min(len(row.columns) for row in rows), len(rows))
-    if sum(math.comb(len(rows), size) for size in range(depth + 1)) > PACKAGE_MOST_LEAVES:
+    if sum(math.comb(len(rows), size) for size in range(depth + 1)) > _PACKAGE_MOST_LEAVES:
         return None
     rows += [_Row(None, [column]) for column in [*optional, _TWIN_COLUMN, _TWIN_COLUMN]]
     return rows, columns
@@ -78,7 +86,7 @@ def by_package(problem: PlainProblem, control: Control) -> list[list[int]] | Non
     count = exact_cover.get_solution_count(dense)
     if count == 0:
         return []
-    if count * len(rows) > PACKAGE_MOST_OUTPUT:
+    if count * len(rows) > _PACKAGE_MOST_OUTPUT:
         return None
     different = set()
     for numbers in exact_cover.get_all_solutions(dense, count):

@@ -6,7 +6,7 @@ packings it is as a rule quicker than CaDiCaL and Kissat, which need those limit
 
 from packer.cover.cnf import PlainProblem, encode, without_implied_bounds
 from packer.runs.units import Control
-from packer.tuning.runs import SLICE
+from packer.runs.work import SLICE
 
 # Work of one propagation, of one conflict besides its propagations, and of each variable in a
 # solution that is read and ruled out.

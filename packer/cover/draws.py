@@ -10,8 +10,10 @@ import numpy as np
 from packer.cover.tree_search import TreeSearch
 from packer.native.arrays import Int32s
 from packer.runs.units import Control, Search, Step, Unit
-from packer.tuning.kernels import DRAWN_SLICES_KEPT
-from packer.tuning.runs import SLICE
+from packer.runs.work import SLICE
+
+# Slices of a listing that are kept between draws. Each takes up to a few megabytes.
+_DRAWN_SLICES_KEPT = 64
 
 Picked = TypeVar("Picked")
 
@@ -69,7 +71,7 @@ def listing_drawer(
     if not units:
         return None
 
-    @functools.lru_cache(DRAWN_SLICES_KEPT)
+    @functools.lru_cache(_DRAWN_SLICES_KEPT)
     def listed(number: int) -> tuple[Int32s, dict[int, int]]:
         rows = search.advance(units[number], SLICE, control).output
         assert rows is not None, "the slice lists the same as before"

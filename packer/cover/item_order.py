@@ -18,8 +18,31 @@ from packer.native.arrays import Bools, Floats, Int32s, Int64s
 from packer.native.compile import kernel
 from packer.native.pointers import bare
 from packer.runs.units import Control
-from packer.tuning import sweeps as tuning
-from packer.tuning.sweeps import MOST_TELLING_NEIGHBOURS, MOST_WAITING_CELLS
+
+# Pairs of entries of one option, past which no order is looked for: a quarter of a second.
+_MOST_ENTRY_PAIRS = 200_000_000
+
+# Pairs of neighbouring items, past which no order is looked for: 64 MB.
+_MOST_NEIGHBOURS = 1 << 24
+
+# An item with more neighbours than this is everywhere, and so does not say where to go on.
+_MOST_TELLING_NEIGHBOURS = 1000
+
+# Cells that wait to be placed next, past which an order is given up as far too wide.
+_MOST_WAITING_CELLS = 5000
+
+# Greedy orders that are tried at most, and the work on all of them past which no more are begun.
+_MOST_ORDERS = 24
+_ORDERS_WORK = 30_000_000
+
+# Work of trying one order: in any case, for each entry, and for each pair of neighbours.
+_ORDER_WORK = 80_000
+_ORDER_ENTRY_WORK = 15
+_ORDER_NEIGHBOUR_WORK = 10
+
+# The logarithm of the number of frontiers is taken to be this times the sum of the items' doubts.
+# An item of which half the options have been passed then multiplies them by about 1.6.
+_LOG_GROWTH_PER_DOUBT = 1.0
 
 # A row of `notes`, for one item.
 GROWTH = 0  # For a cell: how many more items would be live if it came next.
@@ -98,7 +121,7 @@ def _place_greedily(
     count = 0  # of the cells that wait
     opening = 0
     for place in range(len(order)):
-        if count > MOST_WAITING_CELLS:
+        if count > _MOST_WAITING_CELLS:
             return False
         while count == 0:  # No cell waits, so take the next opening that has no place.
             bare(waiting)[0] = bare(openings)[opening]
@@ -137,7 +160,7 @@ def _place_greedily(
                 note = bare(notes) + other * NOTE_FIELDS
                 note[GROWTH] -= gain
                 note[TIE] = ((drift * place) << _TIE_BITS) | (note[TIE] & _RANDOM_PART)
-                if note[STANDING] == FAR and end - first <= MOST_TELLING_NEIGHBOURS:
+                if note[STANDING] == FAR and end - first <= _MOST_TELLING_NEIGHBOURS:
                     note[STANDING] = WAITING
                     bare(waiting)[count] = other
                     count += 1
@@ -148,11 +171,11 @@ def _neighbours(matrix: Matrix) -> tuple[Int64s, Int32s] | None:
     """Where each item's neighbours start, and all of those. None if they are too many."""
     count = len(matrix.low)
     pairs = int(np.square(matrix.sizes).sum())
-    if pairs > tuning.MOST_ENTRY_PAIRS:
+    if pairs > _MOST_ENTRY_PAIRS:
         return None
     item_starts, options, _ = transposed(matrix.starts, matrix.items, matrix.marks, count)
     starts = np.zeros(count + 1, np.int64)
-    out = np.empty(min(pairs, count * count, tuning.MOST_NEIGHBOURS) + count + 1, np.int32)
+    out = np.empty(min(pairs, count * count, _MOST_NEIGHBOURS) + count + 1, np.int32)
     listed_for = np.full(count, -1, np.int32)
     had_room = _list_neighbours(
         matrix.starts, matrix.items, item_starts, options, listed_for, starts, out
@@ -200,7 +223,7 @@ def log_frontiers(matrix: Matrix, cells: Int64s) -> float:
     totals = np.bincount(matrix.items, minlength=len(matrix.low))
     passed, changes = np.zeros_like(totals), np.zeros(len(cells))
     _add_doubts(matrix.starts, matrix.items, np.argsort(places), places, totals, passed, changes)
-    return float(np.logaddexp.reduce(np.cumsum(changes) * tuning.LOG_GROWTH_PER_DOUBT))
+    return float(np.logaddexp.reduce(np.cumsum(changes) * _LOG_GROWTH_PER_DOUBT))
 
 
 def narrow_order(matrix: Matrix, is_cell: Bools, effort: float, control: Control) -> Int64s:
@@ -215,12 +238,12 @@ def narrow_order(matrix: Matrix, is_cell: Bools, effort: float, control: Control
     at_first[:, STANDING] = np.where(is_cell, FAR, NO_CELL)
     at_first[:, CELLS_LEFT] = np.diff(offsets(is_cell[neighbours])[starts])
 
-    work_of_each = tuning.ORDER_WORK + tuning.ORDER_ENTRY_WORK * len(matrix.items)
-    work_of_each += tuning.ORDER_NEIGHBOUR_WORK * len(neighbours)
-    tries = int(min(effort, tuning.ORDERS_WORK) / work_of_each)
+    work_of_each = _ORDER_WORK + _ORDER_ENTRY_WORK * len(matrix.items)
+    work_of_each += _ORDER_NEIGHBOUR_WORK * len(neighbours)
+    tries = int(min(effort, _ORDERS_WORK) / work_of_each)
     dice = np.random.default_rng(0)
     best, least = cells, log_frontiers(matrix, cells)
-    for attempt in range(min(max(tries, 2), tuning.MOST_ORDERS)):
+    for attempt in range(min(max(tries, 2), _MOST_ORDERS)):
         control.check()
         notes = at_first.copy()
         notes[:, TIE] = dice.integers(1 << _TIE_BITS, size=len(notes))

@@ -24,12 +24,18 @@ from packer.native.compile import kernel
 from packer.native.pointers import bare
 from packer.native.vectors import BYTE_MAX
 from packer.native.wide import WORD_BITS, low_bits, widen, wides, width_for, words
-from packer.tuning.kernels import (
-    ALWAYS_QUICKER_MASK_WORDS,
-    MOST_MASK_WORDS,
-    MOST_POOL_WORDS,
-    SHALLOW_LEVELS,
-)
+
+# Words in the widest mask. A wider one does not fit in the vector registers.
+_MOST_MASK_WORDS = 8
+
+# Words up to which masks beat the sparse kernel on every matrix.
+_ALWAYS_QUICKER_MASK_WORDS = 4
+
+# Words in the lists of all levels, past which a deep search takes the sparse kernel: 256 MB.
+_MOST_POOL_WORDS = 1 << 25
+
+# Levels up to which a search is not deep: its lists take a small multiple of the matrix at most.
+_SHALLOW_LEVELS = 16
 
 _COLOUR_BITS = 32  # An item and a colour are sorted as one number, with the colour in these bits.
 _LEFT_OUT = -1
@@ -129,13 +135,13 @@ def mask_of(bits: list[int]) -> int:
 def suits_masks(matrix: Matrix) -> bool:
     """Whether masks are narrow enough to be quick, and their lists short enough to be held."""
     width = MaskLayout(matrix).width
-    if width > MOST_MASK_WORDS:
+    if width > _MOST_MASK_WORDS:
         return False
-    if matrix.depth > SHALLOW_LEVELS and matrix.depth * len(matrix) * width > MOST_POOL_WORDS:
+    if matrix.depth > _SHALLOW_LEVELS and matrix.depth * len(matrix) * width > _MOST_POOL_WORDS:
         return False
     if matrix.low.max(initial=0) > BYTE_MAX and not matrix.repeat:
         return False  # An item's reserve (see masks.py) must fit in a byte.
-    if width <= ALWAYS_QUICKER_MASK_WORDS:
+    if width <= _ALWAYS_QUICKER_MASK_WORDS:
         return True
     # A choice costs the masks a pass over all options. It costs the sparse kernel the entries of
     # the options that it hides: about (pairs / options) options of (entries / options) each.

@@ -55,15 +55,23 @@ from packer.native.wide import (
     word_rows,
     words,
 )
-from packer.tuning.kernels import (
-    BINARY_COUNT_ABOVE,
-    BINARY_COUNT_BELOW,
-    FEW_HEAVY_OPTIONS,
-    HEAVY_OPTIONS_RARE_IN,
-    MANY_RESERVING_ITEMS,
-    MASK_NODE_WORK,
-    MASK_WORDS_PER_WORK,
-)
+
+# Options in a list for which items are counted in binary. In a shorter list, counting in bytes is
+# quicker. In a longer one, hardly any item is so rare that three binary digits hold its count.
+_BINARY_COUNT_ABOVE = 8
+_BINARY_COUNT_BELOW = 2000
+
+# Items with a reserve, from which on one count in bytes is quicker than a pass for each.
+_MANY_RESERVING_ITEMS = 6
+
+# With weights, a node branches on its heavy options without looking for a scarce item if they are
+# at most so many, or less than one in so many of its list. Looking would cost more than it saves.
+_FEW_HEAVY_OPTIONS = 4
+_HEAVY_OPTIONS_RARE_IN = 32
+
+# Work of a node, besides the passes over its list; and the words that a pass takes in one unit.
+_MASK_NODE_WORK = 40
+_MASK_WORDS_PER_WORK = 4
 
 # A row of `bits`. Only the row of an item's first bit has the fields after FIRST_BIT.
 FIRST_BIT = 0  # Of the bit's item, or NO_ITEM for the bit of a colour.
@@ -125,7 +133,10 @@ def _scarcest(state: Masks, masks: Planes, count: int, needed: Wide, room: Plane
     """The needed item that gives the fewest children, as a rarity (see native/vectors.py)."""
     reserving = needed & wide(state.reserving)
     best = NONE_RARE
-    if BINARY_COUNT_ABOVE < count < BINARY_COUNT_BELOW and ones(reserving) < MANY_RESERVING_ITEMS:
+    if (
+        _BINARY_COUNT_ABOVE < count < _BINARY_COUNT_BELOW
+        and ones(reserving) < _MANY_RESERVING_ITEMS
+    ):
         best = rarest(masks, count, needed ^ reserving)
     if best == NONE_RARE:
         return _scarcest_in_bytes(state, masks, count, needed)
@@ -182,7 +193,7 @@ def _branch(state: Masks, level: int, key: int) -> tuple[int, int, bool, int]:
         picks_left = state.picks - level
         mean = -(-here[GOAL] // picks_left)
         total = _count_heavy(state, masks, count, mean)
-        few = total <= FEW_HEAVY_OPTIONS or total * HEAVY_OPTIONS_RARE_IN < count
+        few = total <= _FEW_HEAVY_OPTIONS or total * _HEAVY_OPTIONS_RARE_IN < count
         if key == tree.CHOOSE and (few or picks_left == 1):
             key = tree.ANY
     if key == tree.CHOOSE:
@@ -278,7 +289,7 @@ def _descend(state: Masks, level: int, key: int, child: int) -> tuple[int, int]:
 
     # What is kept is read twice more, when the child branches.
     words_read = (scanned + 2 * kept) * len(state.simple)
-    return option, MASK_NODE_WORK + words_read // MASK_WORDS_PER_WORK + pruning_work
+    return option, _MASK_NODE_WORK + words_read // _MASK_WORDS_PER_WORK + pruning_work
 
 
 @implements(tree.retreat, Masks)

@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from packer.native.arrays import Int32s, Int64s
-from packer.tuning.choice import ITEMS_SOUGHT_ONE_BY_ONE
+
+# Items up to which one pass over a matrix for each is quicker than a look-up for each entry.
+_ITEMS_SOUGHT_ONE_BY_ONE = 3
 
 
 def offsets(sizes: np.ndarray | list[int]) -> Int64s:
@@ -166,7 +168,7 @@ class Matrix:
     def _has_entry_among(self, is_wanted: np.ndarray) -> bool:
         """A few items are sought one by one. That needs an eighth of the memory of a look-up."""
         wanted = is_wanted.nonzero()[0].tolist()
-        if len(wanted) <= ITEMS_SOUGHT_ONE_BY_ONE:
+        if len(wanted) <= _ITEMS_SOUGHT_ONE_BY_ONE:
             return any(np.count_nonzero(self.items == item) for item in wanted)
         return bool(is_wanted.take(self.items).any())
 

@@ -32,7 +32,7 @@ class NumberedOptions(NamedTuple):
     sizes: np.ndarray  # how many of the codes each option has
 
 
-class Table(Protocol):
+class ZeroOneTable(Protocol):
     """A NumPy array, or a sparse matrix of SciPy."""
 
     @property
@@ -52,7 +52,7 @@ class Numbering(NamedTuple):
     marks: np.ndarray
 
 
-def number_table(table: Table, secondary: Iterable[Hashable]) -> Numbering:
+def number_table(table: ZeroOneTable, secondary: Iterable[Hashable]) -> Numbering:
     """The rows of a 0/1 matrix are the options, and its column numbers are the items."""
     if len(table.shape) != 2 or table.dtype.kind not in "biuf":
         what = f"the shape {table.shape} of {table.dtype}"
@@ -70,7 +70,7 @@ def number_table(table: Table, secondary: Iterable[Hashable]) -> Numbering:
     return Numbering(names, [], sizes, columns.astype(np.int32), np.ones(len(columns), np.int32))
 
 
-def _nonzero_entries(table: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _nonzero_entries(table: ZeroOneTable) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """How many each row has, and then their columns and their values, row by row."""
     if hasattr(table, "tocsr"):
         sparse = table.tocsr(copy=True)

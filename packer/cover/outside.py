@@ -18,12 +18,15 @@ from packer.cover.cnf import Entries, PlainProblem
 from packer.cover.matrix import Matrix, padded
 from packer.cover.tree_search import Cursor, Scratch, TreeSearch
 from packer.runs.units import Control, Step, Unit
-from packer.tuning.kernels import (
-    OUTSIDE_OPTION_WORK,
-    OUTSIDE_OPTIONS_KEPT,
-    OUTSIDE_SOLUTIONS_PER_CALL,
-    OUTSIDE_START_OPTIONS,
-)
+
+# Work of an outside solver for each live option of a part. Starting it costs as much as
+# _OUTSIDE_START_OPTIONS more, and each _OUTSIDE_SOLUTIONS_PER_CALL solutions as much as all that.
+_OUTSIDE_OPTION_WORK = 5000
+_OUTSIDE_START_OPTIONS = 10
+_OUTSIDE_SOLUTIONS_PER_CALL = 8
+
+# Options whose entries are kept as Python lists, since neighbouring parts share most of them.
+_OUTSIDE_OPTIONS_KEPT = 1 << 16
 
 # It returns all solutions of a part, or None if it gives up.
 BackEnd: TypeAlias = Callable[[PlainProblem, Control], list[list[int]] | None]
@@ -33,8 +36,8 @@ BACK_ENDS: dict[str, BackEnd] = {"pysat": by_sat, "exact_cover": by_package}
 
 
 def _work_on_part(options: int, solutions: int) -> int:
-    one_call = OUTSIDE_OPTION_WORK * (options + OUTSIDE_START_OPTIONS)
-    return one_call * (1 + solutions // OUTSIDE_SOLUTIONS_PER_CALL)
+    one_call = _OUTSIDE_OPTION_WORK * (options + _OUTSIDE_START_OPTIONS)
+    return one_call * (1 + solutions // _OUTSIDE_SOLUTIONS_PER_CALL)
 
 
 class Outside:
@@ -59,7 +62,7 @@ class Outside:
     def _part(self, chosen: list[int], live: list[int]) -> PlainProblem | None:
         """What is left to solve at a node, or None if an owed item is in no live option."""
         if self.scratch.held is None:
-            self.scratch.held = functools.lru_cache(OUTSIDE_OPTIONS_KEPT)(self._entries)
+            self.scratch.held = functools.lru_cache(_OUTSIDE_OPTIONS_KEPT)(self._entries)
         entries_of = self.scratch.held
         low = self.matrix.low.tolist()
         high = self.matrix.high.tolist()

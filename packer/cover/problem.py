@@ -12,7 +12,7 @@ from packer.cover.matrix import Matrix, digest, offsets
 from packer.cover.numbering import (
     NumberedOptions,
     OptionError,
-    Table,
+    ZeroOneTable,
     number_lists,
     number_table,
 )
@@ -54,7 +54,7 @@ class ExactCover:
 
     def __init__(
         self,
-        options: Iterable[Iterable[Hashable]] | Table | NumberedOptions,
+        options: Iterable[Iterable[Hashable]] | ZeroOneTable | NumberedOptions,
         secondary: Iterable[Hashable] = (),
         primary: Iterable[Hashable] | None = None,
         multiplicities: Multiplicities | None = None,

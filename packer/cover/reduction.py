@@ -19,8 +19,23 @@ from packer.native.arrays import Bools, Int32s, Int64s
 from packer.native.compile import inline, kernel
 from packer.native.pointers import Pointer, bare
 from packer.native.wide import WORD_BITS
-from packer.tuning import large_pieces as tuning
-from packer.tuning.large_pieces import REDUCTION_TEST_WORK, REDUCTION_WORDS_PER_WORK
+from packer.runs.work import SLICE
+
+# The most work of a whole reduction, which nothing interrupts. What it has found by then is kept.
+MOST_REDUCTION_WORK = 12 * SLICE
+
+# Entries in the mean option of a puzzle, from which on its matrix is reduced. Smaller pieces leave
+# next to nothing to drop or to merge.
+ENTRIES_FOR_A_REDUCTION = 11
+
+# Words in the table of each item's options: 32 MB.
+_MOST_REDUCTION_WORDS = 1 << 22
+
+# Work of testing one item against one option. Mostly the first word that is looked at settles it.
+_REDUCTION_TEST_WORK = 4
+
+# Words of the table that are joined in one unit of work.
+_REDUCTION_WORDS_PER_WORK = 4
 
 
 class Reduction(NamedTuple):
@@ -80,14 +95,14 @@ def _drop_doomed(
                 rivals = bare(users) + items[entry] * words
                 for word in range(words):
                     bare(blocked)[word] |= rivals[word]
-                budget -= words // REDUCTION_WORDS_PER_WORK
+                budget -= words // _REDUCTION_WORDS_PER_WORK
         for number in range(len(owed)):
             candidates = bare(users) + owed[number] * words
             if candidates[own_word] & own_bit:
                 continue
             is_coverable, word = _has_live_option(candidates, alive, blocked, hints[number])
             words_passed = word - hints[number] + words * (word < hints[number])  # going round
-            budget -= REDUCTION_TEST_WORK + words_passed
+            budget -= _REDUCTION_TEST_WORK + words_passed
             hints[number] = word
             if not is_coverable:
                 alive[own_word] &= ~own_bit
@@ -117,7 +132,7 @@ def _viable_options(matrix: Matrix) -> Int64s:
     owed = np.flatnonzero(matrix.low > 0)
     exclusive = _exclusive(matrix)
     blocked, hints = np.empty_like(alive), np.zeros_like(owed)
-    budget = tuning.MOST_REDUCTION_WORK
+    budget = MOST_REDUCTION_WORK
     while budget > 0:
         before = alive.copy()
         budget = _drop_doomed(
@@ -156,10 +171,10 @@ def _needless_items(matrix: Matrix) -> list[int]:
 def can_be_reduced(matrix: Matrix) -> bool:
     """Whether the sets of options fit, and one round of step 1 can be afforded."""
     words = len(matrix) // WORD_BITS + 1
-    joining = len(matrix.items) * words / REDUCTION_WORDS_PER_WORK
-    work = joining + REDUCTION_TEST_WORK * len(matrix) * np.count_nonzero(matrix.low)
-    fits = words * len(matrix.low) <= tuning.MOST_REDUCTION_WORDS
-    return fits and bool(work <= tuning.MOST_REDUCTION_WORK)
+    joining = len(matrix.items) * words / _REDUCTION_WORDS_PER_WORK
+    work = joining + _REDUCTION_TEST_WORK * len(matrix) * np.count_nonzero(matrix.low)
+    fits = words * len(matrix.low) <= _MOST_REDUCTION_WORDS
+    return fits and bool(work <= MOST_REDUCTION_WORK)
 
 
 def reduced(matrix: Matrix) -> Reduction:

@@ -21,11 +21,17 @@ from packer.cover.tree_search import TreeSearch
 from packer.native.arrays import Bytes, Int32s, Int64s
 from packer.native.compile import implements, inline, kernel
 from packer.native.pointers import bare
-from packer.tuning.kernels import SCORE_BLOCK_BITS, SPARSE_ENTRY_WORK, SPARSE_NODE_WORK
+
+# 2 ** this many items share a least score: so few that finding it again is a few vector steps.
+_SCORE_BLOCK_BITS = 6
+
+# Work of a node, and of each entry of an option that it hides, which includes showing it again.
+_SPARSE_NODE_WORK = 50
+_SPARSE_ENTRY_WORK = 3
 
 NOT_OWED = 1 << 30
 STALE = -NOT_OWED  # In place of a block's least score, which must then be found again.
-BLOCK_ITEMS = 1 << SCORE_BLOCK_BITS
+BLOCK_ITEMS = 1 << _SCORE_BLOCK_BITS
 
 # A row of `counts`.
 LEFT = 0  # How often the item may still be covered.
@@ -73,7 +79,7 @@ def _rescore(state: Sparse, first: int, stop: int, change: int) -> int:
         for entry in range(starts[option], starts[option + 1]):
             item = bare(state.items)[entry]
             bare(state.scores)[item] += change
-            bare(state.least)[item >> SCORE_BLOCK_BITS] = STALE
+            bare(state.least)[item >> _SCORE_BLOCK_BITS] = STALE
     return entries
 
 
@@ -88,7 +94,7 @@ def _change_room(state: Sparse, item: int, change: int) -> None:
     out_of_reserve = counts[ONE_EACH] * (max(before, 1) - max(after, 1))
     newly_paid = (after <= 0) - (before <= 0)  # It is -1 if the item is owed again.
     bare(state.scores)[item] += out_of_reserve + NOT_OWED * newly_paid
-    bare(state.least)[item >> SCORE_BLOCK_BITS] = STALE
+    bare(state.least)[item >> _SCORE_BLOCK_BITS] = STALE
 
 
 @inline
@@ -99,9 +105,9 @@ def _scarcest(scores: Int32s, least: Int32s) -> int:
     for block in range(len(least)):
         if bare(least)[block] == STALE:
             # In this form LLVM makes vector code of the loop, and does not just unroll it.
-            first = block << SCORE_BLOCK_BITS
+            first = block << _SCORE_BLOCK_BITS
             score = bare(scores)[first]
-            for item in range(first, (block + 1) << SCORE_BLOCK_BITS):
+            for item in range(first, (block + 1) << _SCORE_BLOCK_BITS):
                 score = bare(scores)[item] if bare(scores)[item] < score else score
             bare(least)[block] = score
         if bare(least)[block] < best_score:
@@ -196,7 +202,7 @@ def _descend(state: Sparse, level: int, key: int, child: int) -> tuple[int, int]
             alive[other] ^= hide
     below[HIDDEN] = hidden
     entries = _rescore(state, here[HIDDEN], hidden, -1)
-    return option, SPARSE_NODE_WORK + len(state.least) + scanned + SPARSE_ENTRY_WORK * entries
+    return option, _SPARSE_NODE_WORK + len(state.least) + scanned + _SPARSE_ENTRY_WORK * entries
 
 
 @implements(tree.retreat, Sparse)

@@ -1,23 +1,42 @@
 """Estimating a search's work and solutions from random tours of its tree (see `tree.probe`)."""
 
 import math
+from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
 from packer.cover import tree
-from packer.cover.tree_search import Cursor, TreeSearch
-from packer.runs.units import Unit
-from packer.tuning.kernels import LEAST_SURVEY_STEP, SEARCH_PER_SURVEY, SOUND_TOURS_PER_LEVEL
-from packer.tuning.runs import SLICE
+from packer.native.arrays import Int64s
+from packer.runs.work import SLICE
+
+# Tours for each level of a tree, from which on the deep levels are unlikely to have been missed.
+_SOUND_TOURS_PER_LEVEL = 3
+
+# A sound survey ends when the search seems this many times as long as the survey has been.
+_SEARCH_PER_SURVEY = 40
+
+# The least work of the tours between two looks at a survey. It takes about as much to begin them.
+_LEAST_SURVEY_STEP = 50_000
 
 _LARGEST_LOG = 690  # Its exponential is still a float, with room for some arithmetic.
+
+
+class Toured(Protocol):
+    """What a survey needs of a `TreeSearch`."""
+
+    probe: Callable[..., None]
+    depth: int
+    order: Int64s
+
+    def state(self) -> tree.TreeState: ...
 
 
 class Survey:
     """The tours made so far. `values` are what the caller's options multiply a solution by."""
 
     def __init__(
-        self, search: TreeSearch, seed: int | list[int] = 0, values: np.ndarray | None = None
+        self, search: Toured, seed: int | list[int] = 0, values: np.ndarray | None = None
     ) -> None:
         self.search = search
         self.spent = 0.0  # The work of the tours themselves.
@@ -80,30 +99,11 @@ class Survey:
             work = self.mean_work
             if work >= enough or self.spent >= limit:
                 return work
-            if self.sound and self.spent >= work / SEARCH_PER_SURVEY:
+            if self.sound and self.spent >= work / _SEARCH_PER_SURVEY:
                 return work
-            self.more(min(max(self.spent / 2, LEAST_SURVEY_STEP), limit - self.spent))
+            self.more(min(max(self.spent / 2, _LEAST_SURVEY_STEP), limit - self.spent))
 
     @property
     def sound(self) -> bool:
         """Whether the tours are so many that they are unlikely to have missed the deep levels."""
-        return bool(self.tours >= SOUND_TOURS_PER_LEVEL * self.search.depth or self.spent >= SLICE)
-
-
-class SheafSurvey(Survey):
-    """Tours of the children that are left in a unit's last level (see runs/forecast.py)."""
-
-    def __init__(self, search: TreeSearch, unit: Unit) -> None:
-        super().__init__(search)
-        *above, (_, index, stop, _) = unit
-        self._above = [[key, child, child + 1, total] for key, child, _, total in above]
-        self._sums[[tree.TOP, tree.TOP_INDEX, tree.TOP_STOP]] = len(above), index, stop
-
-    def _state_at_top(self) -> tree.TreeState:
-        if not self._above:
-            return self.search.state()
-        # Following a path is free, but for its last step. So the cursor pauses just after that.
-        cursor = Cursor(self.search, self._above, budget=1)
-        cursor.go()
-        assert cursor.level == len(self._above)
-        return cursor.state
+        return bool(self.tours >= _SOUND_TOURS_PER_LEVEL * self.search.depth or self.spent >= SLICE)

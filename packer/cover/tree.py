@@ -18,7 +18,12 @@ import numpy as np
 from packer.native.arrays import Floats, Int32s, Int64s
 from packer.native.compile import inline
 from packer.native.pointers import Pointer, bare
-from packer.tuning.kernels import LONG_TOUR_NODES, TOUR_NODE_WORK
+
+# Work of a node in a random tour, beyond the search's own: its logarithms and its dice.
+_TOUR_NODE_WORK = 150
+
+# Nodes after which a random tour is thinned out, so that no tour outlasts a slice by much.
+_LONG_TOUR_NODES = 20_000
 
 TreeState: TypeAlias = tuple[object, ...]
 
@@ -254,7 +259,7 @@ def probe(
     while True:
         node = bare(path) + level * PATH_FIELDS
         log_scale = log_scales[level]
-        overlong = nodes > LONG_TOUR_NODES + 2 * len(path)
+        overlong = nodes > _LONG_TOUR_NODES + 2 * len(path)
         if not entered:
             entered = True
             nodes += 1
@@ -293,12 +298,12 @@ def probe(
                 entered = False
                 log_scales[level] = log_scale + np.log(stride * odds)
                 sums[LOG_WORK] = np.logaddexp(sums[LOG_WORK], log_scales[level] + np.log(work))
-                sums[WORK_LEFT] -= work + TOUR_NODE_WORK
+                sums[WORK_LEFT] -= work + _TOUR_NODE_WORK
         elif level > top:
             level -= 1
             retreat(state, level)
         elif sums[WORK_LEFT] > 0 and sums[TOURS] < sums[LAST_TOUR]:
-            sums[WORK_LEFT] -= TOUR_NODE_WORK
+            sums[WORK_LEFT] -= _TOUR_NODE_WORK
             entered = False
             nodes = 0
         else:

@@ -7,11 +7,14 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from packer.cover import tree
+from packer.cover.survey import Survey
 from packer.errors import InputError
 from packer.native.arrays import Int32s, Int64s
 from packer.runs.forecast import Tours
 from packer.runs.units import Control, Step, Unit
-from packer.tuning.kernels import OUTPUT_NUMBERS
+
+# Option numbers in the output of one slice: a megabyte, which stays in the processor's cache.
+_OUTPUT_NUMBERS = 1 << 18
 
 Held = TypeVar("Held")
 
@@ -58,9 +61,27 @@ class TreeSearch:
 
     def tours_of(self, unit: Unit) -> Tours:
         """See runs/forecast.py."""
-        from packer.cover.survey import SheafSurvey, Survey  # which imports this file
+        return _SheafSurvey(self, unit) if unit else Survey(self)
 
-        return SheafSurvey(self, unit) if unit else Survey(self)
+
+class _SheafSurvey(Survey):
+    """Tours of the children that are left in a unit's last level (see runs/forecast.py)."""
+
+    def __init__(self, search: TreeSearch, unit: Unit) -> None:
+        super().__init__(search)
+        self._tree = search
+        *above, (_, index, stop, _) = unit
+        self._above = [[key, child, child + 1, total] for key, child, _, total in above]
+        self._sums[[tree.TOP, tree.TOP_INDEX, tree.TOP_STOP]] = len(above), index, stop
+
+    def _state_at_top(self) -> tree.TreeState:
+        if not self._above:
+            return self.search.state()
+        # Following a path is free, but for its last step. So the cursor pauses just after that.
+        cursor = Cursor(self._tree, self._above, budget=1)
+        cursor.go()
+        assert cursor.level == len(self._above)
+        return cursor.state
 
 
 class Cursor:
@@ -80,7 +101,7 @@ class Cursor:
             raise _foreign_path()
         if unit:
             self.path[: len(unit)] = unit
-        rows = min(search.batch, OUTPUT_NUMBERS // (search.depth + 1) + 1)
+        rows = min(search.batch, _OUTPUT_NUMBERS // (search.depth + 1) + 1)
         self.out = np.empty((rows, search.depth), np.int32)
 
     @property

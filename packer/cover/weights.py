@@ -16,14 +16,42 @@ from packer.cover.matrix import Matrix
 from packer.cover.sums import option_sums
 from packer.native.arrays import Floats, Int64s
 from packer.runs.units import Control
-from packer.tuning import kernels as tuning
-from packer.tuning.families import FIT_FEWEST_SAMPLED
-from packer.tuning.kernels import WEIGHT_UNIT
+
+# Items up to which weights are fitted. A step of Newton's method is cubic in them.
+_FIT_MOST_ITEMS = 700
+
+# The integer weight that stands for a factor of e. Finer weights prune no better.
+_WEIGHT_UNIT = 128
+
+# Samples of the options, and steps on each. A sample costs a pass over the whole matrix.
+_FIT_ROUNDS = 12
+_FIT_STEPS = 3
+
+# Options in a sample: enough for each item to be in several.
+_FIT_SAMPLE_LEAST = 3000
+_FIT_SAMPLE_PER_ITEM = 20
+
+# The fit has settled when a round moves no two options apart by this much: a factor of two.
+_FIT_SETTLED = 0.7
+
+# The multiples of Newton's step that are tried, and the most that one may move the logarithm of
+# an option's share. A sample says little about options that move far.
+_FIT_STEP_LENGTHS = (4, 2, 1, 0.4, 0.1)
+_FIT_LONGEST_MOVE = 5
+
+# Added to each item's curvature, as a share of its coverage and outright, so that the step is
+# defined even where items always occur together or never.
+_FIT_RELATIVE_DAMPING = 1e-4
+_FIT_ABSOLUTE_DAMPING = 1e-2
+
+# The options of an item that a sample for the weights must hold. With fewer, the next may
+# hold none, as it would of the list of a very small part.
+_FIT_FEWEST_SAMPLED = 8
 
 # Some options as a dense matrix, with a row for each and a column for each item.
 DenseRows: TypeAlias = NDArray[np.float32]
 
-MAX_ITEMS = tuning.FIT_MOST_ITEMS
+MAX_ITEMS = _FIT_MOST_ITEMS
 
 _GOLDEN_RATIO = 0.6180339887  # Its multiples are spread evenly, modulo 1.
 
@@ -54,22 +82,22 @@ def fit(matrix: Matrix, control: Control, neutral: Int64s | None = None) -> Int6
     weights = np.zeros(len(matrix.low))
     if len(matrix):
         weights = _first_weights(matrix)
-        for _ in range(tuning.FIT_ROUNDS):
+        for _ in range(_FIT_ROUNDS):
             control.check()
             weights, movement = _round(matrix, weights)
-            if movement < tuning.FIT_SETTLED:
+            if movement < _FIT_SETTLED:
                 break
-    fitted = np.rint(weights * WEIGHT_UNIT).astype(np.int64)
+    fitted = np.rint(weights * _WEIGHT_UNIT).astype(np.int64)
     return fitted if neutral is None else _with_highest_goal(matrix, fitted, neutral)
 
 
 def products(matrix: Matrix) -> int:
     """The multiplications in one step of a fit, by which its time grows."""
-    return min(len(matrix), tuning.FIT_SAMPLE_PER_ITEM * len(matrix.low)) * len(matrix.low) ** 2
+    return min(len(matrix), _FIT_SAMPLE_PER_ITEM * len(matrix.low)) * len(matrix.low) ** 2
 
 
 def _sample_size(matrix: Matrix) -> int:
-    return max(tuning.FIT_SAMPLE_LEAST, tuning.FIT_SAMPLE_PER_ITEM * len(matrix.low))
+    return max(_FIT_SAMPLE_LEAST, _FIT_SAMPLE_PER_ITEM * len(matrix.low))
 
 
 def _first_weights(matrix: Matrix) -> Floats:
@@ -84,7 +112,7 @@ def _first_weights(matrix: Matrix) -> Floats:
         return weights
     sample = matrix.select(np.arange(size) * len(matrix) // size)
     sampled = np.bincount(sample.items, minlength=len(weights))
-    if (sampled[matrix.low > 0] < FIT_FEWEST_SAMPLED).any():
+    if (sampled[matrix.low > 0] < _FIT_FEWEST_SAMPLED).any():
         options = np.bincount(matrix.items, minlength=len(weights))
         needed = (matrix.low > 0) & (options > 0)
         items_per_option = len(matrix.items) / len(matrix)
@@ -105,11 +133,11 @@ def _round(matrix: Matrix, weights: Floats) -> tuple[Floats, float]:
 
     Returns the new weights, and how far they have moved any two of the sampled options apart.
     """
-    rounded = np.rint(weights * WEIGHT_UNIT)
-    rows, log_shares = _sample(matrix, option_sums(matrix, rounded) / WEIGHT_UNIT)
-    before = rounded / WEIGHT_UNIT
+    rounded = np.rint(weights * _WEIGHT_UNIT)
+    rows, log_shares = _sample(matrix, option_sums(matrix, rounded) / _WEIGHT_UNIT)
+    before = rounded / _WEIGHT_UNIT
     weights = before
-    for _ in range(tuning.FIT_STEPS):
+    for _ in range(_FIT_STEPS):
         moved_shares = log_shares + rows @ (weights - before)
         weights = weights + _newton_step(matrix, rows, moved_shares, weights)
     return weights, float(np.ptp(rows @ (weights - before)))
@@ -142,8 +170,8 @@ def _newton_step(matrix: Matrix, rows: DenseRows, log_shares: Floats, weights: F
     wanted = matrix.low + slack * slack_taken
     diagonal = (
         slack * slack_taken * (1 - slack_taken)
-        + tuning.FIT_RELATIVE_DAMPING * covered
-        + tuning.FIT_ABSOLUTE_DAMPING
+        + _FIT_RELATIVE_DAMPING * covered
+        + _FIT_ABSOLUTE_DAMPING
     )
     curvature = (rows.T * shares) @ rows + np.diag(diagonal)
     step = np.linalg.solve(curvature, wanted - covered)
@@ -151,7 +179,7 @@ def _newton_step(matrix: Matrix, rows: DenseRows, log_shares: Floats, weights: F
     # Try some multiples of the step, one in each row, and keep that of the least loss.
     change = rows @ step.astype(np.float32)
     farthest = max(np.abs(change).max(), np.abs(step).max(), _TINY)
-    lengths = np.minimum(tuning.FIT_STEP_LENGTHS, tuning.FIT_LONGEST_MOVE / farthest)[:, None]
+    lengths = np.minimum(_FIT_STEP_LENGTHS, _FIT_LONGEST_MOVE / farthest)[:, None]
     trials = weights + lengths * step
     all_shares = np.exp(np.minimum(log_shares + lengths * change, _MOST_LOG_LOSS)).sum(axis=1)
     losses = all_shares - trials @ matrix.low + np.logaddexp(0, -trials) @ slack

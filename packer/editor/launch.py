@@ -17,7 +17,7 @@ from packer.editor.redirect import open_in_browser
 from packer.editor.searching import warm_up
 
 if TYPE_CHECKING:
-    from packer.editor.server import Site
+    from packer.editor.server import Served
 
 # A browser keeps unsaved work for one port. So each puzzle has its own, if that is free.
 _USUAL_PORTS = range(20_000, 30_000)
@@ -44,7 +44,7 @@ def edit(
     """
     if importlib.util.find_spec("tornado") is None:
         raise InputError('the editor needs Tornado: install this project\'s extra, ".[edit]"')
-    from packer.editor.server import Site
+    from packer.editor.server import Served
 
     source = Path(puzzle) if isinstance(puzzle, os.PathLike) else puzzle
     given = {key: value for key, value in changes.items() if value is not None}
@@ -55,7 +55,7 @@ def edit(
     # The server has a thread of its own, since a notebook's thread already runs an event loop.
     with _listening(port, document) as listener, concurrent.futures.ThreadPoolExecutor() as pool:
         own_port = listener.getsockname()[1]
-        site = Site(document, own_port, options, own_port in (port, _usual_port(document)))
+        site = Served(document, own_port, options, own_port in (port, _usual_port(document)))
         ended = threading.Event()
         serving = pool.submit(asyncio.run, _serve(site, listener, ended))
         try:
@@ -87,7 +87,7 @@ def _listening(port: int | None, document: Document) -> socket.socket:
         raise InputError(f"port {port} cannot be used: {error}") from None
 
 
-async def _serve(site: "Site", listener: socket.socket, ended: threading.Event) -> None:
+async def _serve(site: "Served", listener: socket.socket, ended: threading.Event) -> None:
     from tornado.httpserver import HTTPServer
 
     from packer.editor.server import Application

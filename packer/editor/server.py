@@ -41,7 +41,7 @@ _REFUSED, _FORBIDDEN, _CONFLICT = 400, 403, 409
 
 
 @dataclass
-class Site:
+class Served:
     """What all requests share."""
 
     document: Document
@@ -58,7 +58,7 @@ class Site:
 
 
 class Application(web.Application):
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Served) -> None:
         # The page's files lie as in the package, so that the linter can follow their imports.
         page_file = r"(?:editor/page|pictures/web)/[\w-]+\.(?:html|css|js)"
         routes = [
@@ -70,7 +70,7 @@ class Application(web.Application):
 
     def find_handler(self, request: httputil.HTTPServerRequest, **given: Any) -> Any:
         """Judge a request by its headers. Tornado logs its address, so that loses the token."""
-        site: Site = self.settings["site"]
+        site: Served = self.settings["site"]
         token, _, path = request.path.removeprefix("/").partition("/")
         has_token = secrets.compare_digest(token.encode(), site.token.encode())
         if not (has_token and _is_from_our_page(request, site.port)):
@@ -92,7 +92,7 @@ def _is_from_our_page(request: httputil.HTTPServerRequest, port: int) -> bool:
 
 class _Handler(web.RequestHandler):
     @property
-    def site(self) -> Site:
+    def site(self) -> Served:
         return self.settings["site"]
 
     def set_default_headers(self) -> None:
@@ -175,28 +175,28 @@ class _Search(_Handler):
         await searching
 
 
-def _open(site: Site, _: Json) -> Json:
+def _open(site: Served, _: Json) -> Json:
     document = site.document
     about = {"name": document.name, "hasFile": bool(document.path), "identity": document.identity}
     about |= {"isPortLasting": site.is_port_lasting, "grids": packer.grids()}
     return about | document.open()
 
 
-def _save(site: Site, given: Json) -> Json:
+def _save(site: Served, given: Json) -> Json:
     return site.document.save(given["design"], given["version"])
 
 
-def _upload(_: Site, given: Json) -> Json:
+def _upload(_: Served, given: Json) -> Json:
     return {"design": uploaded_design(given["suffix"], base64.b64decode(given["content"]))}
 
 
-def _download(site: Site, given: Json) -> Json:
+def _download(site: Served, given: Json) -> Json:
     uploaded = base64.b64decode(given["content"]) if given.get("content") else None
     content = site.document.download(given["design"], given["suffix"], uploaded)
     return {"content": base64.b64encode(content).decode()}
 
 
-def _members(_: Site, given: Json) -> Json:
+def _members(_: Served, given: Json) -> Json:
     """Those pieces that the keys of an entry choose from its set, by their names."""
     choice = {key: given[key] for key in ("only", "without") if key in given}
     members = Sketch.of_set(given["set"], **choice)
@@ -206,11 +206,11 @@ def _members(_: Site, given: Json) -> Json:
     }
 
 
-def _drawing(_: Site, given: Json) -> Json:
+def _drawing(_: Served, given: Json) -> Json:
     return drawing_of(given["text"], given["grid"], {})
 
 
-_CALLS: dict[str, Callable[[Site, Json], Json]] = {
+_CALLS: dict[str, Callable[[Served, Json], Json]] = {
     "open": _open,
     "save": _save,
     "upload": _upload,

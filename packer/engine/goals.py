@@ -16,8 +16,7 @@ from packer.frontier.graph import Graph
 from packer.runs.plan import Plan, Slot
 from packer.runs.stage import Stage
 from packer.runs.units import Search
-from packer.tiling.room import Room
-from packer.tuning.tilings import BYTES_PER_PIECE_SET
+from packer.tiling.room import BYTES_PER_PIECE_SET, Room
 
 # It gives for each of some solutions a value that just those of its class share.
 Classifier = Callable[[list[list[int]]], Sequence[Hashable]]

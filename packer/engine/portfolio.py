@@ -35,7 +35,7 @@ _FIRST_LONE_TURN = 300_000_000
 _LONE_GROWTH = 10
 
 
-class Forecast(NamedTuple):
+class Lead(NamedTuple):
     leader: Worker
     work_left: float
 
@@ -107,16 +107,16 @@ class Portfolio:
         self.run.meter.expect(leader.least_work_left(work_left))
         return leader, max(_LEADERS_MARGIN * work_left, leader.spent, _SHORTEST_TURN)
 
-    def forecast(self) -> Forecast | None:
+    def forecast(self) -> Lead | None:
         """That of the worker which will finish first, among those that can tell."""
         best = None
         for worker in self.workers:
             work_left = worker.work_left(self.spent)
             if work_left is not None and (best is None or work_left < best.work_left):
-                best = Forecast(worker, work_left)
+                best = Lead(worker, work_left)
         return best
 
-    def _open_bets(self, forecast: Forecast) -> dict[Worker, float]:
+    def _open_bets(self, forecast: Lead) -> dict[Worker, float]:
         """The other workers that are within their stakes, each with what is left of its stake."""
         leader, work_left = forecast
         bets = {}

@@ -42,7 +42,7 @@ def _lying_alone(grid: Grid, name: str, piece_images: tuple[Shape, ...]) -> Pack
         colours=np.zeros(len(cells), int),
     )
     piece = Piece(piece_images, orientations=(shape,), entries=(Entry(name, count=(1, 1)),))
-    model = Model(grid, (frame,), (piece,), use=None, fits=np.array([[True]]), apart=False)
+    model = Model(grid, (frame,), (piece,), use=None, fits=np.array([[True]]), separate=False)
     all_cells = tuple(range(len(cells)))
     return Packing(model, ((0, 0, all_cells),))
 

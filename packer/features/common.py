@@ -9,12 +9,12 @@ from packer.engine import methods
 from packer.errors import InputError
 from packer.files.reading import PathLike
 from packer.formats.burrtools_puzzle import BurrToolsPuzzle
-from packer.formats.loading import CHANGES, Problem, load
+from packer.formats.loading import CHANGES, Loaded, load
 from packer.runs.options import Progress, RunOptions, StoredCommand
 from packer.runs.run import Run
 
-Source = Problem | PathLike
-AnyProblem = TypeVar("AnyProblem", bound=Problem)
+Source = Loaded | PathLike
+AnyProblem = TypeVar("AnyProblem", bound=Loaded)
 
 
 class ChangeKeywords(TypedDict, total=False):
@@ -74,7 +74,7 @@ def check_symmetry(symmetry: object) -> None:
 
 def begin(
     source: Source, task: Mapping[str, object], keywords: Mapping[str, object]
-) -> tuple[Problem, Run]:
+) -> tuple[Loaded, Run]:
     """Load the problem, and make a run that is tied to the problem's content and to the task."""
     check_symmetry(task.get("symmetry", "all"))
     changes, options = split_keywords(keywords)
@@ -85,9 +85,9 @@ def begin_loaded(
     problem: AnyProblem, source: Source, task: Mapping[str, object], options: RunOptions
 ) -> tuple[AnyProblem, Run]:
     """The same for a problem that was loaded from `source`, which names it if no title does."""
-    name = "" if isinstance(source, Problem) else str(source)
+    name = "" if isinstance(source, Loaded) else str(source)
 
-    def run_of(own: Problem, own_options: RunOptions) -> Run:
+    def run_of(own: Loaded, own_options: RunOptions) -> Run:
         def whole_task() -> dict[str, object]:
             return {**task, "solver": options.solver, "puzzle": own.identity()}
 

@@ -35,7 +35,18 @@ from packer.runs.run import Run
 from packer.runs.store import stored_tasks
 from packer.solving.counting import count_covers
 from packer.solving.listing import CoverListing
-from packer.tuning.sudoku import BLOCK_GRIDS, QUICK_WORK, WAITING_BYTES
+
+# Grids. So many are solved by one call of the kernel, and printed together. That makes the cost of
+# the call small, and still gives an answer, and a chance to stop, within a second.
+_BLOCK_GRIDS = 256
+
+# Nanoseconds of work, roughly. A grid that needs more is solved by itself, in a search that uses
+# all threads and can be resumed. Setting up such a search costs about as much as this.
+_QUICK_WORK = 3_000_000
+
+# Bytes. The grids that wait to be solved are held in memory up to this size, and then in a
+# temporary file.
+_WAITING_BYTES = 1 << 20
 
 LINE_CHARACTERS = 1 << 20  # a longer line is refused
 _DIAGONAL = "X"  # in the line of a grid that waits
@@ -101,11 +112,11 @@ class _WaitingGrids:
     """Any number of grids in a temporary file, to be gone through by one reader at a time."""
 
     def __init__(self, grids: Iterator[Givens]) -> None:
-        self._file = tempfile.SpooledTemporaryFile(WAITING_BYTES)  # noqa: SIM115
+        self._file = tempfile.SpooledTemporaryFile(_WAITING_BYTES)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self.count = 0
         checksum = hashlib.sha256()
-        while block := list(itertools.islice(grids, BLOCK_GRIDS)):
+        while block := list(itertools.islice(grids, _BLOCK_GRIDS)):
             data = "".join(map(_waiting_line, block)).encode()
             self._file.write(data)
             checksum.update(data)
@@ -171,7 +182,7 @@ def _blocks(grids: Iterable[Givens]) -> Iterator[list[Givens]]:
     """Grids that follow each other and have the same symbols and rules."""
     kind_of = operator.attrgetter("symbols", "regions", "is_diagonal")
     for _, alike in itertools.groupby(grids, kind_of):
-        while block := list(itertools.islice(alike, BLOCK_GRIDS)):
+        while block := list(itertools.islice(alike, _BLOCK_GRIDS)):
             yield block
 
 
@@ -215,7 +226,7 @@ def _quick_answers(block: list[Givens], count: bool) -> list[Answer | None]:
     """Solve all these grids in one kernel call. Those that take long get None."""
     symbols = block[0].symbols
     search = _forced_search(Houses.of(block[0]))
-    counts, solutions = search.solve(given_options(block), QUICK_WORK, count)
+    counts, solutions = search.solve(given_options(block), _QUICK_WORK, count)
     answers: list[Answer | None] = []
     for givens, found, cells in zip(block, counts.tolist(), solved_cells(symbols, solutions)):
         if found == UNDECIDED:

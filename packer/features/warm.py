@@ -16,12 +16,12 @@ from packer.features.count import count
 from packer.features.solve import solve
 from packer.features.sudoku import sudoku
 from packer.files.writing import writable_folder
-from packer.formats.loading import Problem, load
+from packer.formats.loading import Loaded, load
 from packer.formats.words import split_words
 from packer.native.cache import cache_folder
 from packer.native.wide import WORD_BITS
 from packer.runs.units import Control
-from packer.tuning.runs import SLICE
+from packer.runs.work import SLICE
 from packer.workers.algorithm_x import CoverPlan, algorithm_x
 
 _MASK_WIDTHS = (1, 2, 4, 8)
@@ -85,11 +85,11 @@ def _exercises() -> Iterator[Callable[[], object]]:
     yield partial(_count, load("21x21", pieces=large_squares))
 
 
-def _count(problem: Problem, solver: str = AUTO) -> None:
+def _count(problem: Loaded, solver: str = AUTO) -> None:
     count(problem, solver=solver, jobs=1, run=False)
 
 
-def _solve(problem: Problem, solver: str = AUTO, limit: int = 1, random: bool = False) -> None:
+def _solve(problem: Loaded, solver: str = AUTO, limit: int = 1, random: bool = False) -> None:
     list(solve(problem, solver=solver, limit=limit, random=random, jobs=1, run=False))
 
 

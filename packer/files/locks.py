@@ -15,7 +15,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from packer.tuning.runs import LOCK_POLL_SECONDS
+# Seconds between two tries for a lock that another process holds.
+_LOCK_POLL_SECONDS = 0.02
+
 
 _NO_LOCKS_HERE = (errno.ENOSYS, errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP)
 
@@ -46,7 +48,7 @@ class FileLock:
         while not self._try():
             if time.monotonic() >= deadline:
                 raise LockBusy(self.path)
-            time.sleep(LOCK_POLL_SECONDS)
+            time.sleep(_LOCK_POLL_SECONDS)
 
     def _try(self) -> bool:
         descriptor = os.open(self.path, os.O_RDWR | os.O_CREAT, 0o666)

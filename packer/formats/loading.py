@@ -24,7 +24,7 @@ from packer.puzzles.row_lists import is_row_list
 from packer.puzzles.sizes import is_pile, is_size
 from packer.puzzles.values import Table, as_list, range_of_text, read_range
 
-Problem = Puzzle | ExactCover
+Loaded = Puzzle | ExactCover
 
 _DLX_SUFFIXES = (".dlx", ".xc", ".xcc", ".mcc")
 _TABLE_SUFFIXES = (".csv", ".tsv")
@@ -54,7 +54,7 @@ def built_in() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
-def load(source: PathLike | Problem, problem: int | None = None, **changes: object) -> Problem:
+def load(source: PathLike | Loaded, problem: int | None = None, **changes: object) -> Loaded:
     """Return the problem that a built-in name, a file, or a size with `pieces` stands for.
 
     `changes` replace keys of a puzzle file, as in `gaps=True`. `problem` chooses among those of a
@@ -62,7 +62,7 @@ def load(source: PathLike | Problem, problem: int | None = None, **changes: obje
     rows may stand in place of a size.
     """
     changes = _with_copies({key: value for key, value in changes.items() if value is not None})
-    if isinstance(source, Problem):
+    if isinstance(source, Loaded):
         _refuse_number(problem)
         return _changed(source, changes)
     if is_array(source) or is_row_list(source):
@@ -113,7 +113,7 @@ def _refuse_changes(changes: Table) -> None:
         )
 
 
-def _changed(problem: Problem, changes: Table) -> Problem:
+def _changed(problem: Loaded, changes: Table) -> Loaded:
     if isinstance(problem, ExactCover) or not changes:
         _refuse_changes(changes)
         return problem
@@ -138,7 +138,7 @@ def _file_named(source: PathLike) -> Path:
     return path
 
 
-def _read(path: Path, problem: int | None, changes: Table) -> Problem:
+def _read(path: Path, problem: int | None, changes: Table) -> Loaded:
     suffix = path.suffix.lower()
     if suffix == ".xmpuzzle" or kinds.is_burrtools(path):
         from packer.formats.burrtools import read_burrtools  # XML and gzip are slow to import

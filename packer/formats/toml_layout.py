@@ -26,7 +26,7 @@ _INDENT = "    "
 
 
 @dataclass(eq=False)
-class Part:
+class TomlPart:
     """A key with its value, an element of an array, or a table's header."""
 
     value: str
@@ -48,11 +48,11 @@ class Part:
 
 
 @dataclass
-class Layout:
+class TomlLayout:
     """A whole file, an array or an inline table."""
 
     opening: str  # a bracket and the rest of its line, or the comments that head a file
-    parts: list[Part]
+    parts: list[TomlPart]
     closing: str
     comma: str  # between two parts
     last_comma: str
@@ -70,16 +70,16 @@ class Layout:
                 chunks.append(_line_end(chunks[-1]) + part.loose)
         return "".join([*chunks, self.closing])
 
-    def new_part(self, value: str, key: str = "") -> Part:
+    def new_part(self, value: str, key: str = "") -> TomlPart:
         """A part that is laid out like the others: on a line of its own, if they are."""
         indents = [part.indent for part in self.parts if part.indent is not None]
         if not indents and "\n" not in self.opening and self.comma:
-            return Part(value, key)
+            return TomlPart(value, key)
         usual = _INDENT if self.comma else ""
-        return Part(value, key, indent=indents[0] if indents else usual, after="\n")
+        return TomlPart(value, key, indent=indents[0] if indents else usual, after="\n")
 
 
-def _lead(part: Part, before: str, is_first: bool) -> str:
+def _lead(part: TomlPart, before: str, is_first: bool) -> str:
     if part.indent is not None:
         return _line_end(before) + part.loose + part.above + part.indent
     if before.endswith("\n"):
@@ -91,7 +91,7 @@ def _line_end(before: str) -> str:
     return "\n" if before and not before.endswith("\n") else ""
 
 
-def file_layout(text: str) -> Layout:
+def file_layout(text: str) -> TomlLayout:
     """The comments at the very top head the file, and so stay there."""
     layout = _layout("\n" + text + _line_end(text), "\n")
     layout.opening = layout.opening.removeprefix("\n")
@@ -103,7 +103,7 @@ def file_layout(text: str) -> Layout:
     return layout
 
 
-def bracket_layout(text: str) -> Layout:
+def bracket_layout(text: str) -> TomlLayout:
     """The parts of an array or an inline table."""
     layout = _layout(text[1:-1], ",")
     layout.opening = text[0] + layout.opening
@@ -115,13 +115,13 @@ def comments(text: str) -> list[str]:
     return [token.rstrip() for token in _TOKEN.findall(text) if token.startswith("#")]
 
 
-def _layout(text: str, separator: str) -> Layout:
-    layout = Layout("", [], "", comma=separator.strip(), last_comma="")
+def _layout(text: str, separator: str) -> TomlLayout:
+    layout = TomlLayout("", [], "", comma=separator.strip(), last_comma="")
     done = 0
     for start, end in _spans(text, separator):
         gap = _gap(text[done:start], layout)
         key = None if text[start] in _DEPTHS else _KEY.match(text, start, end)
-        part = Part(text[key.end() if key else start : end], key[0] if key else "")
+        part = TomlPart(text[key.end() if key else start : end], key[0] if key else "")
         if gap["after"]:
             part.loose, part.above, part.indent = gap["loose"], gap["above"], gap["indent"]
         elif not layout.parts:
@@ -138,7 +138,7 @@ def _layout(text: str, separator: str) -> Layout:
     return layout
 
 
-def _gap(text: str, layout: Layout) -> dict[str, str]:
+def _gap(text: str, layout: TomlLayout) -> dict[str, str]:
     """Divide what follows the layout so far, and give the beginning to that."""
     found = _GAP.match(_COMMA.sub(r"\1", text))
     assert found, "between two parts there are only spaces, comments and a comma"

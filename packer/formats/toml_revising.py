@@ -10,10 +10,10 @@ import tomlkit
 from packer.formats.list_origins import as_table, origins
 from packer.formats.puzzle_writer import toml_item
 from packer.formats.short_forms import in_forms_of
-from packer.formats.toml_layout import Layout, Part, bracket_layout, comments, file_layout
+from packer.formats.toml_layout import TomlLayout, TomlPart, bracket_layout, comments, file_layout
 
 Keys = dict[str, Any]
-Table = list[Part]  # a header, and the keys under it
+Table = list[TomlPart]  # a header, and the keys under it
 
 _SUCCESSORS = {"frame": "frames", "frames": "frame"}  # one takes the place of the other
 
@@ -45,7 +45,7 @@ def _says(text: str, keys: Keys) -> bool:
         return False
 
 
-def _revise_file(layout: Layout, old: Keys, new: Keys) -> Keys:
+def _revise_file(layout: TomlLayout, old: Keys, new: Keys) -> Keys:
     """Return the keys as the file now has them: under a header, a set's name becomes a table."""
     new = dict(new)
     top, tables = _divided(layout.parts)
@@ -73,9 +73,9 @@ def _revise_file(layout: Layout, old: Keys, new: Keys) -> Keys:
     return new
 
 
-def _divided(parts: list[Part]) -> tuple[list[Part], list[Table]]:
+def _divided(parts: list[TomlPart]) -> tuple[list[TomlPart], list[Table]]:
     """The keys at the top of a file, and its tables."""
-    groups: list[list[Part]] = [[]]
+    groups: list[list[TomlPart]] = [[]]
     for part in parts:
         if not part.key:
             groups.append([])
@@ -88,14 +88,19 @@ def _listed(value: object) -> list[Any]:
 
 
 def _revised_tables(
-    layout: Layout, key: str, tables: list[Table], old: list[Keys], new: list[Keys], is_list: bool
+    layout: TomlLayout,
+    key: str,
+    tables: list[Table],
+    old: list[Keys],
+    new: list[Keys],
+    is_list: bool,
 ) -> list[Table]:
     name = tomlkit.key(key).as_string()
     header = f"[[{name}]]" if is_list else f"[{name}]"
     result = []
     for origin, place in origins(key, old, new):
         if origin is None:
-            table = [Part(header, loose="\n", indent="", after="\n")]
+            table = [TomlPart(header, loose="\n", indent="", after="\n")]
         else:
             table = tables[origin]
         if place is None:
@@ -110,7 +115,7 @@ def _revised_tables(
 
 
 def _revise_keys(
-    layout: Layout, parts: list[Part], old: Keys, new: Keys, within: tuple[str, ...] = ()
+    layout: TomlLayout, parts: list[TomlPart], old: Keys, new: Keys, within: tuple[str, ...] = ()
 ) -> None:
     """Change some parts of a layout. `within` has the names before the dot of dotted keys."""
     if old == new:
@@ -148,7 +153,7 @@ def _revise_keys(
         parts.append(part)
 
 
-def _join(dotted: list[Part], value: Keys) -> None:
+def _join(dotted: list[TomlPart], value: Keys) -> None:
     """Make the first of some dotted keys an inline table, with the comments of all above it."""
     first, *others = dotted
     first.value = _value_text(value)

@@ -7,7 +7,14 @@ import numpy as np
 from packer.native.arrays import Bytes, Int32s, Int64s
 from packer.native.compile import inline, kernel
 from packer.native.pointers import bare
-from packer.tuning.reading import FIRST_WORD_TABLE_BITS, WORD_TABLE_GROWTH
+
+# Bits. The hash table of a text's words starts with at most 2 ** this many slots, which is 1 MB:
+# enough for nearly every file, and small enough to stay in the processor's cache.
+_FIRST_WORD_TABLE_BITS = 18
+
+# A factor. When that table fills up, the text is split again with one so much larger. It is large
+# so that no text is split more than a few times.
+_WORD_TABLE_GROWTH = 8
 
 _SPACE = ord(" ")  # this byte and all below it part words
 _LINE_END = ord("\n")
@@ -97,13 +104,13 @@ def split_words(text: str) -> SplitText:
     most_words = len(data) // 2 + 1
     codes, lines = np.empty((2, most_words), np.int32)
     spellings = np.empty(len(data), np.uint8)
-    slots = 1 << min((len(data) // 4).bit_length(), FIRST_WORD_TABLE_BITS)
+    slots = 1 << min((len(data) // 4).bit_length(), _FIRST_WORD_TABLE_BITS)
     while True:
         starts = np.zeros(slots // 2 + 2, np.int64)
         table = np.zeros(slots, np.int32)
         complete, words, different = _split(data, table, spellings, starts, codes, lines)
         if complete:
             break
-        slots *= WORD_TABLE_GROWTH
+        slots *= _WORD_TABLE_GROWTH
     vocabulary = spellings[: starts[different]].tobytes().decode().split(" ")[:-1]
     return SplitText(vocabulary, codes[:words], lines[:words])

@@ -20,7 +20,7 @@ from packer.frontier.offspring import (
     FREE_SLOT,
     PAIR_FIELDS,
     PARENT,
-    Members,
+    BeamMembers,
     Scoring,
     list_offspring,
     make_members,
@@ -31,15 +31,30 @@ from packer.native.packs import SPARE
 from packer.native.wide import WORD_BYTES, words
 from packer.runs.units import Control
 from packer.tiling.tiling import Tiling
-from packer.tuning.hunts import BEAM_MEMBER_WORK, BEAM_STEP_WORK, GAP_PENALTY
-from packer.tuning.kernels import (
-    INSPECTED_MEMBERS,
-    LEAST_EMPTY_SHARE,
-    OFFSPRING_ROWS,
-    SCORE_NOISE,
-    THIN_OUT_AT,
-    THIN_OUT_TO,
-)
+
+# What a gap takes from a score, if gaps are limited. Otherwise the beam would spend them early.
+_GAP_PENALTY = 3.0
+
+# Work of a step, which is mostly Python's; and of a member, besides 1 for each option tried on it.
+_BEAM_STEP_WORK = 80_000
+_BEAM_MEMBER_WORK = 200
+
+# Offspring that one call of the kernel lists: a few megabytes.
+_OFFSPRING_ROWS = 1 << 18
+
+# When the offspring listed so far pass the first multiple of the population, they are thinned to
+# the second. That bounds the memory, and still leaves the final choice a margin.
+_THIN_OUT_AT = 8
+_THIN_OUT_TO = 3
+
+# The population grows as the empty share of the frame shrinks, until that share is this small.
+_LEAST_EMPTY_SHARE = 0.1
+
+# The standard deviation of the noise on each option's score, which makes the passes differ.
+_SCORE_NOISE = 0.05
+
+# BeamMembers whose pieces are looked at after each step: enough for a rough mean.
+_INSPECTED_MEMBERS = 64
 
 _LEAST_LOG_CHANCE = -200  # No chance may round to 0, or the estimate would have a bias.
 _TINY = 1e-300  # In place of a divisor of 0.
@@ -110,11 +125,11 @@ class Population:
     def bytes_needed(self, size: int) -> int:
         """About the most memory that one pass of this size takes."""
         tiling, matrix = self.tiling, self.tiling.matrix
-        most_members = int(size / LEAST_EMPTY_SHARE)
+        most_members = int(size / _LEAST_EMPTY_SHARE)
         per_member = WORD_BYTES * (len(self.sweep.like) + self.counters.width + 6)
-        most_offspring = THIN_OUT_AT * most_members + 2 * OFFSPRING_ROWS
+        most_offspring = _THIN_OUT_AT * most_members + 2 * _OFFSPRING_ROWS
         per_offspring = 3 * (3 * WORD_BYTES)  # As listed, as joined, and while some are chosen.
-        mean_members = size * (1 - math.log(LEAST_EMPTY_SHARE))
+        mean_members = size * (1 - math.log(_LEAST_EMPTY_SHARE))
         ancestry = int(WORD_BYTES * mean_members * min(matrix.depth, tiling.cells))
         worth = WORD_BYTES * (2 * len(matrix.items) + 2 * len(matrix))
         return 2 * per_member * most_members + per_offspring * most_offspring + ancestry + worth
@@ -142,7 +157,7 @@ class Population:
         ancestry: list[_Ancestry] = []
         best_member = 0
         unused: list[Floats] = []
-        work_of_a_member = BEAM_MEMBER_WORK + len(self.tiling.matrix) // self.tiling.cells
+        work_of_a_member = _BEAM_MEMBER_WORK + len(self.tiling.matrix) // self.tiling.cells
         while True:
             control.check()
             room = self._room(size, members)
@@ -150,7 +165,7 @@ class Population:
                 scoring, members, room, random if sample else None, control
             )
             outcome.whole &= all_kept
-            outcome.work += BEAM_STEP_WORK + len(members.places) * work_of_a_member
+            outcome.work += _BEAM_STEP_WORK + len(members.places) * work_of_a_member
             members = self._as_members(scoring, members, chosen)
             if not sample and len(members.places):
                 ancestry.append(_Ancestry(members.parents.copy(), members.options.copy()))
@@ -213,30 +228,30 @@ class Population:
         values[self.tiling.counters] = self.hardness
         worth = np.add.reduceat(values[matrix.items], matrix.starts[:-1])
         if noise is not None:
-            worth += noise.normal(0, SCORE_NOISE, len(worth))
-            worth -= GAP_PENALTY * self.sweep.gaps
+            worth += noise.normal(0, _SCORE_NOISE, len(worth))
+            worth -= _GAP_PENALTY * self.sweep.gaps
         return Scoring(self.keys, words(0, self.counters.width), self.bounds, worth, snugness)
 
-    def _blank_members(self, count: int) -> Members:
+    def _blank_members(self, count: int) -> BeamMembers:
         """So many copies of the empty frame."""
         places, gaps, parents, options = np.zeros((4, count), np.int32)
         windows = np.zeros((count, len(self.sweep.like)), np.uint64)
         keys = np.zeros((count, self.counters.width), np.uint64)
         scores = np.zeros(count)
         ways = np.ones(count)
-        return Members(places, gaps, windows, keys, scores, ways, parents, options)
+        return BeamMembers(places, gaps, windows, keys, scores, ways, parents, options)
 
-    def _room(self, size: int, members: Members) -> int:
+    def _room(self, size: int, members: BeamMembers) -> int:
         """The population grows as the pieces run out, since a member then has fewer offspring."""
         if len(self.needed) <= 1:
             return size
         empty_share = 1 - members.places[0] / self.tiling.cells
-        return int(size / max(empty_share, LEAST_EMPTY_SHARE))
+        return int(size / max(empty_share, _LEAST_EMPTY_SHARE))
 
     def _choose(
         self,
         scoring: Scoring,
-        members: Members,
+        members: BeamMembers,
         room: int,
         random: np.random.Generator | None,
         control: Control,
@@ -248,7 +263,7 @@ class Population:
         count = len(members.places)
         most_of_one = int(np.diff(self.sweep.firsts).max()) + SPARE
         fitting = np.empty((len(self.sweep.like), most_of_one), np.uint64)
-        rows = min(OFFSPRING_ROWS, most_of_one * count) + most_of_one
+        rows = min(_OFFSPRING_ROWS, most_of_one * count) + most_of_one
         parts: list[_Offspring] = []
         all_kept = True
         done = 0
@@ -262,15 +277,15 @@ class Population:
             ways = members.ways[pairs[:filled, PARENT]]
             parts.append(_Offspring(pairs[:filled], scores[:filled], ways))
             held = sum(len(part.scores) for part in parts)
-            if done == count or held > THIN_OUT_AT * room + OFFSPRING_ROWS:
-                wanted = room if done == count else THIN_OUT_TO * room
+            if done == count or held > _THIN_OUT_AT * room + _OFFSPRING_ROWS:
+                wanted = room if done == count else _THIN_OUT_TO * room
                 parts = [_joined(parts)]
                 if held > wanted:
                     parts = [_thinned(parts[0], wanted, random)]
                     all_kept = False
         return parts[0], all_kept
 
-    def _as_members(self, scoring: Scoring, old: Members, chosen: _Offspring) -> Members:
+    def _as_members(self, scoring: Scoring, old: BeamMembers, chosen: _Offspring) -> BeamMembers:
         new = self._blank_members(len(chosen.scores))
         slot_bits = (2 * len(chosen.scores) + 1).bit_length()
         slots = np.full(1 << slot_bits, FREE_SLOT, np.int32)
@@ -280,9 +295,9 @@ class Population:
             return new
         return _rows(new, self._deadlines.are_met(new.places, new.keys))
 
-    def _unused(self, members: Members) -> Floats:
+    def _unused(self, members: BeamMembers) -> Floats:
         """For each needed piece, about the share of its copies that the members have not used."""
-        some_keys = members.keys[:: len(members.keys) // INSPECTED_MEMBERS + 1]
+        some_keys = members.keys[:: len(members.keys) // _INSPECTED_MEMBERS + 1]
         used = self.counters.unpack(some_keys, self.counters.most, self.counters.most)
         mean_used = np.bincount(used.items, used.marks, len(self.hardness)) / len(some_keys)
         unused = np.zeros(len(self.hardness))
@@ -290,8 +305,8 @@ class Population:
         return unused
 
 
-def _rows(members: Members, which: slice | np.ndarray) -> Members:
-    return Members._make([array[which] for array in members])
+def _rows(members: BeamMembers, which: slice | np.ndarray) -> BeamMembers:
+    return BeamMembers._make([array[which] for array in members])
 
 
 def _joined(parts: list[_Offspring]) -> _Offspring:

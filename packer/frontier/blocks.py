@@ -7,24 +7,27 @@ import threading
 
 import numpy as np
 
-from packer.frontier.explore import EDGE_END, NEEDS_EDGES, NEEDS_NODES, NODE, NODE_END, Sketch
+from packer.frontier.explore import EDGE_END, NEEDS_EDGES, NEEDS_NODES, NODE, NODE_END, GraphArrays
 from packer.native.arrays import Int64s
-from packer.tuning.sweeps import BLOCKS_PER_THREAD
+
+# Blocks for each thread in the arrays of nodes and edges. Each new one costs a call from Python,
+# and each thread leaves half of its last one unused.
+_BLOCKS_PER_THREAD = 8
 
 
 def _block_end(start: int, length: int, threads: int) -> int:
     """Where a new block ends, in arrays of that length. A thread alone gets all the rest."""
     if threads == 1:
         return length
-    return min(start + length // (BLOCKS_PER_THREAD * threads) + 1, length)
+    return min(start + length // (_BLOCKS_PER_THREAD * threads) + 1, length)
 
 
 class Blocks:
     """At first the graph has only node 0, and one thread's cursor gets all other rows."""
 
     def __init__(self, cells: int, rows: int, at: Int64s) -> None:
-        self.sketch = Sketch(np.zeros(rows, np.int64), *np.empty((3, rows), np.int32))
-        self.sketch.places[0] = cells
+        self.arrays = GraphArrays(np.zeros(rows, np.int64), *np.empty((3, rows), np.int32))
+        self.arrays.places[0] = cells
         at[NODE] = 1
         at[NODE_END] = at[EDGE_END] = rows
         self._nodes = self._edges = rows  # So many have been handed out.
@@ -32,8 +35,8 @@ class Blocks:
 
     def give(self, status: int, at: Int64s, threads: int) -> bool:
         """Give a cursor the block that a status asks for. False if there is none to give."""
-        starts = self.sketch.starts
-        all_nodes, all_edges = len(starts), len(self.sketch.targets)
+        starts = self.arrays.starts
+        all_nodes, all_edges = len(starts), len(self.arrays.targets)
         with self._lock:
             if status == NEEDS_NODES and self._nodes < all_nodes:
                 if at[NODE_END] != self._nodes:  # The new block does not adjoin the old one.

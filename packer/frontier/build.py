@@ -21,11 +21,41 @@ from packer.frontier.seen import BUSY, DEAD, rehash
 from packer.frontier.sweep import sweep_with_fields
 from packer.frontier.windows import Sweep
 from packer.runs.run import Run
+from packer.runs.work import SLICE
 from packer.runs.workers import Threads
 from packer.tiling.tiling import Tiling
-from packer.tuning import sweeps as tuning
-from packer.tuning.kernels import FIRST_GRAPH_ROWS, GROWTH_BYTES_PER_WORK, QUICK_GROWTH_ROWS
-from packer.tuning.runs import SLICE
+
+# Rows that the builder's arrays start with, which is enough for a small frame. A power of two.
+FIRST_GRAPH_ROWS = 4096
+
+# Rows up to which the hash table of frontiers grows fourfold, to spare rehashing. Then it doubles.
+_QUICK_GROWTH_ROWS = 1 << 22
+
+# Bytes of a larger array that are made ready in one unit of work.
+_GROWTH_BYTES_PER_WORK = 4
+
+# Work on a graph before each further thread helps. On a smaller one it would cost more.
+_WORK_PER_HELPER = 20_000_000
+
+# The part of the graph's memory that the helping threads may take for their own arrays.
+_HELPERS_MEMORY_SHARE = 1 / 8
+
+# The hash table grows when this share of it is taken. A large one gets fuller, since its longer
+# searches cost less than fresh memory does, which more threads cannot speed up.
+_FULLEST_SMALL_TABLE = 0.5
+_FULLEST_LARGE_TABLE = 0.7
+
+# Threads may fill so much more of it, so that the rounds do not get ever shorter before it grows.
+_OVERFILLING = 0.02
+
+# Arrays of nodes or edges grow by this factor while they take at most this share of the graph's
+# memory, and so many bytes. Rows that are never written cost nothing.
+_AMPLE_GROWTH = 8
+_AMPLE_SHARE = 1 / 128
+_MOST_AMPLE_BYTES = 1 << 26
+
+# Work of renumbering one edge.
+_RENUMBERED_EDGE_WORK = 10
 
 
 class Builder:
@@ -99,18 +129,18 @@ class Builder:
     def graph(self) -> Graph:
         assert self._root is not None
         nodes = self._root + 1
-        starts, places, targets, options = self._blocks.sketch
+        starts, places, targets, options = self._blocks.arrays
         edges = starts[nodes]
         return Graph(
             self.tiling, starts[: nodes + 1], places[:nodes], targets[:edges], options[:edges]
         )
 
     def _call_helpers(self) -> None:
-        if self._threads is None or self.spent < tuning.WORK_PER_HELPER:
+        if self._threads is None or self.spent < _WORK_PER_HELPER:
             return
         bytes_of_each = sum(array.nbytes for array in self._explorers[0])
-        affordable = int(self.memory * tuning.HELPERS_MEMORY_SHARE) // bytes_of_each
-        helpers = min(self._threads.jobs - 1, self.spent // tuning.WORK_PER_HELPER, affordable)
+        affordable = int(self.memory * _HELPERS_MEMORY_SHARE) // bytes_of_each
+        helpers = min(self._threads.jobs - 1, self.spent // _WORK_PER_HELPER, affordable)
         while len(self._explorers) <= helpers:
             self._explorers.append(new_explorer(self.sweep))
 
@@ -119,7 +149,7 @@ class Builder:
         blocks = self._blocks
         while True:
             status = explore.explore(
-                self.sweep, self.fields, self._seen, blocks.sketch, explorer, self._stop
+                self.sweep, self.fields, self._seen, blocks.arrays, explorer, self._stop
             )
             if not blocks.give(status, explorer.at, len(self._explorers)):
                 return status
@@ -127,7 +157,7 @@ class Builder:
     def _round(self, budget: int) -> None:
         """Let each thread explore for up to so much work, and then give it what it lacks."""
         explorers = self._explorers
-        rows_left = int(len(self._seen) * (self._fullest + tuning.OVERFILLING)) - self._rows_taken
+        rows_left = int(len(self._seen) * (self._fullest + _OVERFILLING)) - self._rows_taken
         rows = max(rows_left // len(explorers), 1)
         statuses = [explore.PAUSED] * len(explorers)
         self._stop[0] = 0
@@ -153,7 +183,7 @@ class Builder:
         if self._rows_taken > self._fullest * len(self._seen):
             self._grow_table()
         if explore.NEEDS_NODES in statuses:
-            self.too_large |= 2 * len(self._blocks.sketch.places) >= BUSY
+            self.too_large |= 2 * len(self._blocks.arrays.places) >= BUSY
             self._lengthen("starts", "places")
         if explore.NEEDS_EDGES in statuses:
             self._lengthen("targets", "options")
@@ -181,12 +211,12 @@ class Builder:
     @property
     def _fullest(self) -> float:
         """The share of the hash table's rows that may be taken before it grows."""
-        is_small = len(self._seen) < QUICK_GROWTH_ROWS
-        return tuning.FULLEST_SMALL_TABLE if is_small else tuning.FULLEST_LARGE_TABLE
+        is_small = len(self._seen) < _QUICK_GROWTH_ROWS
+        return _FULLEST_SMALL_TABLE if is_small else _FULLEST_LARGE_TABLE
 
     def _grow_table(self) -> None:
         old = self._seen
-        factor = 4 if len(old) < QUICK_GROWTH_ROWS else 2
+        factor = 4 if len(old) < _QUICK_GROWTH_ROWS else 2
         if self._claim(factor * old.nbytes, filled_bytes=factor * old.nbytes):
             new = self._seen = np.zeros((factor * len(old), old.shape[1]), np.uint64)
             like = self.sweep.like
@@ -200,20 +230,20 @@ class Builder:
         return longer
 
     def _lengthen(self, *names: str) -> None:
-        """Double some arrays of the sketch. With ample memory they grow more, to spare copying."""
-        arrays = {name: getattr(self._blocks.sketch, name) for name in names}
+        """Double some arrays of the arrays. With ample memory they grow more, to spare copying."""
+        arrays = {name: getattr(self._blocks.arrays, name) for name in names}
         old_bytes = sum(array.nbytes for array in arrays.values())
-        is_ample = old_bytes <= min(self.memory * tuning.AMPLE_SHARE, tuning.MOST_AMPLE_BYTES)
-        factor = tuning.AMPLE_GROWTH if is_ample else 2
+        is_ample = old_bytes <= min(self.memory * _AMPLE_SHARE, _MOST_AMPLE_BYTES)
+        factor = _AMPLE_GROWTH if is_ample else 2
         if self._claim(factor * old_bytes, filled_bytes=2 * old_bytes):
             longer = {name: self._longer(array, factor) for name, array in arrays.items()}
-            self._blocks.sketch = self._blocks.sketch._replace(**longer)
+            self._blocks.arrays = self._blocks.arrays._replace(**longer)
 
     def _claim(self, new_bytes: int, filled_bytes: int) -> bool:
         """Count the work of filling new arrays, and say whether they fit beside the old ones."""
-        self.spent += filled_bytes // GROWTH_BYTES_PER_WORK
+        self.spent += filled_bytes // _GROWTH_BYTES_PER_WORK
         own = [array for explorer in self._explorers for array in explorer]
-        held = sum(array.nbytes for array in [self._seen, *self._blocks.sketch, *own])
+        held = sum(array.nbytes for array in [self._seen, *self._blocks.arrays, *own])
         self.too_large |= held + new_bytes > self.memory
         return not self.too_large
 
@@ -222,14 +252,14 @@ class Builder:
         if root == DEAD:
             self._root = 0
         elif self._was_helped:
-            self._renumbering = Renumbering(self._blocks.sketch, root)
+            self._renumbering = Renumbering(self._blocks.arrays, root)
         else:
             self._root = root
 
     def _renumber(self, renumbering: Renumbering) -> None:
-        renumbering.advance(SLICE // tuning.RENUMBERED_EDGE_WORK)
+        renumbering.advance(SLICE // _RENUMBERED_EDGE_WORK)
         if renumbering.done:
-            self._blocks.sketch, self._root = renumbering.new, renumbering.root
+            self._blocks.arrays, self._root = renumbering.new, renumbering.root
             self._renumbering = None
 
 

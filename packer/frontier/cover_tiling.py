@@ -16,7 +16,20 @@ from packer.native.arrays import Int64s
 from packer.runs.units import Control
 from packer.tiling.items import ItemRanges
 from packer.tiling.tiling import Tiling
-from packer.tuning import sweeps as tuning
+
+# An item is like a piece if it is live for the first share of the sweep, and has options at the
+# second share of the places, and at so many.
+_PIECE_SHARE_OF_SWEEP = 0.6
+_PIECE_SHARE_OF_PLACES = 1 / 3
+_FEWEST_PIECE_PLACES = 4
+
+# Such items past which their keys would be too wide for the tables.
+_MOST_PIECES = 256
+
+# Fewer such items are cheaper in the frontiers. And where one option has more of them than the
+# second number, they are the problem itself: a graph that ignored them would rule nothing out.
+_FEWEST_PIECES = 4
+_MOST_PIECES_OF_AN_OPTION = 2
 
 NO_ORIGIN = -1  # Of an option which says that one of the problem's is not chosen.
 
@@ -95,8 +108,8 @@ class CoverTiling:
         pairs = np.sort(ranks[matrix.owners] * count + matrix.items)
         ranks, items = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], count)
         firsts, lasts = live_ranges(ranks, items, count)
-        lives_long = lasts - firsts + 1 >= tuning.PIECE_SHARE_OF_SWEEP * len(used_places)
-        enough = max(tuning.PIECE_SHARE_OF_PLACES * len(used_places), tuning.FEWEST_PIECE_PLACES)
+        lives_long = lasts - firsts + 1 >= _PIECE_SHARE_OF_SWEEP * len(used_places)
+        enough = max(_PIECE_SHARE_OF_PLACES * len(used_places), _FEWEST_PIECE_PLACES)
         return lives_long & (np.bincount(items, minlength=count) >= enough)
 
     def _pieces(self, order: Int64s) -> np.ndarray:
@@ -109,8 +122,8 @@ class CoverTiling:
         is_piece[order[places[without_cell]]] = False
 
         most_of_an_option = np.bincount(matrix.owners[is_piece[matrix.items]]).max(initial=0)
-        is_useful = tuning.FEWEST_PIECES <= is_piece.sum() <= tuning.MOST_PIECES
-        return is_piece & (is_useful and most_of_an_option <= tuning.MOST_PIECES_OF_AN_OPTION)
+        is_useful = _FEWEST_PIECES <= is_piece.sum() <= _MOST_PIECES
+        return is_piece & (is_useful and most_of_an_option <= _MOST_PIECES_OF_AN_OPTION)
 
     def tiling(self, cells: Int64s, pieces: Int64s) -> Tiling:
         matrix = self.matrix

@@ -17,13 +17,17 @@ from packer.frontier.keys import Bounds, clash, lack
 from packer.frontier.tables import TableSearch
 from packer.native.wide import number_of
 from packer.runs.units import Control
-from packer.tuning.kernels import (
-    DRAW_RANGES_PER_SLICE,
-    DRAWN_PAIRS_KEPT,
-    DRAWN_TABLES_KEPT,
-    NODES_PER_CHECK,
-)
-from packer.tuning.runs import SLICE
+from packer.runs.work import SLICE
+
+# Tables, and lists of the pairs that meet at a node, which are kept as Python objects.
+_DRAWN_TABLES_KEPT = 4096
+_DRAWN_PAIRS_KEPT = 1024
+
+# A slice is cut into so many ranges of nodes, since a draw counts its own range again.
+_DRAW_RANGES_PER_SLICE = 100
+
+# Nodes between two looks at Ctrl-C while paths are counted in Python: some tens of milliseconds.
+_NODES_PER_CHECK = 20_000
 
 # The kernels' own tests on keys. In Python, a wide is an integer.
 _clash = cast(Callable[[Bounds, int, int], int], clash)
@@ -49,7 +53,7 @@ def path_drawer(graph: Graph, control: Control, dice: random.Random) -> Drawer:
     paths = [1]  # From each node to the end.
     for node in range(1, len(graph.places)):
         paths.append(sum(paths[target] for target in targets[starts[node] : starts[node + 1]]))
-        if node % NODES_PER_CHECK == 0:
+        if node % _NODES_PER_CHECK == 0:
             control.check()
 
     def draw() -> list[int]:
@@ -92,11 +96,11 @@ class _TableDrawer:
         self.keys = [number_of(key) for key in search.problem.keys]
         self.bounds = search.problem.bounds.as_integers()
         self.whole = number_of(search.problem.whole)
-        self.table = functools.lru_cache(DRAWN_TABLES_KEPT)(search.table)
-        self.packings_by_range = functools.lru_cache(DRAWN_TABLES_KEPT)(self._packings_by_range)
-        self.crossings = functools.lru_cache(DRAWN_PAIRS_KEPT)(self._crossings)
+        self.table = functools.lru_cache(_DRAWN_TABLES_KEPT)(search.table)
+        self.packings_by_range = functools.lru_cache(_DRAWN_TABLES_KEPT)(self._packings_by_range)
+        self.crossings = functools.lru_cache(_DRAWN_PAIRS_KEPT)(self._crossings)
         everything = _Range(0, len(search.problem.cut_nodes))
-        self.ranges = self._packings_by_range(everything, SLICE // DRAW_RANGES_PER_SLICE)
+        self.ranges = self._packings_by_range(everything, SLICE // _DRAW_RANGES_PER_SLICE)
 
     def draw(self) -> list[int]:
         some_nodes = pick(self.ranges, self.dice)

@@ -32,13 +32,16 @@ from packer.native.packs import SPARE, member, planes
 from packer.native.pointers import bare, exchange, int64s, observe, prefetch
 from packer.native.vectors import sift
 from packer.native.wide import Wide, low_bits, lowest, narrow, wides
-from packer.tuning.kernels import (
-    CACHED_FRONTIER_ROWS,
-    CACHED_SUCCESSOR_WORK,
-    FRONTIER_OPTIONS_PER_WORK,
-    FRONTIER_WORK,
-    UNCACHED_SUCCESSOR_WORK,
-)
+
+# Rows of that hash table which stay in the processor's cache.
+_CACHED_FRONTIER_ROWS = 1 << 18
+
+# Work of a frontier; the options that are tested in one unit; and the work of each that fits,
+# while the hash table stays in the processor's cache and after that.
+_FRONTIER_WORK = 80
+_FRONTIER_OPTIONS_PER_WORK = 4
+_CACHED_SUCCESSOR_WORK = 27
+_UNCACHED_SUCCESSOR_WORK = 45
 
 # A row of `stack`, for one frontier that is not finished.
 PLACE = 0
@@ -72,7 +75,7 @@ NEEDS_EDGES = 3
 LINE_WORDS = 16
 
 
-class Sketch(NamedTuple):
+class GraphArrays(NamedTuple):
     """The arrays of a `Graph` in the making. Each thread fills blocks of its own in them."""
 
     starts: Int64s
@@ -160,14 +163,22 @@ def _list_successors(
         slot = first_slot(seen, next_windows[row], next_codes[row])
         prefetch(int64s(seen) + slot * (len(sweep.like) + 1))
 
-    cached = len(seen) <= CACHED_FRONTIER_ROWS
-    work_of_each = CACHED_SUCCESSOR_WORK if cached else UNCACHED_SUCCESSOR_WORK
-    return end - first, FRONTIER_WORK + options // FRONTIER_OPTIONS_PER_WORK + work_of_each * count
+    cached = len(seen) <= _CACHED_FRONTIER_ROWS
+    work_of_each = _CACHED_SUCCESSOR_WORK if cached else _UNCACHED_SUCCESSOR_WORK
+    return (
+        end - first,
+        _FRONTIER_WORK + options // _FRONTIER_OPTIONS_PER_WORK + work_of_each * count,
+    )
 
 
 @kernel
 def explore(
-    sweep: Sweep, fields: Fields, seen: Uint64s, sketch: Sketch, explorer: Explorer, stop: Int64s
+    sweep: Sweep,
+    fields: Fields,
+    seen: Uint64s,
+    arrays: GraphArrays,
+    explorer: Explorer,
+    stop: Int64s,
 ) -> int:
     """Go on until all is done or something is used up, or stop[0] is set. Returns which it was.
 
@@ -235,15 +246,15 @@ def explore(
         if node + 1 >= at[NODE_END]:
             status = NEEDS_NODES
             break
-        edge = bare(sketch.starts)[node]
+        edge = bare(arrays.starts)[node]
         if edge + edges > at[EDGE_END]:
             status = NEEDS_EDGES
             break
         for index in range(edges):
-            bare(sketch.targets)[edge + index] = next_nodes[first + index]
-            bare(sketch.options)[edge + index] = next_options[first + index]
-        bare(sketch.starts)[node + 1] = edge + edges
-        bare(sketch.places)[node] = place
+            bare(arrays.targets)[edge + index] = next_nodes[first + index]
+            bare(arrays.options)[edge + index] = next_options[first + index]
+        bare(arrays.starts)[node + 1] = edge + edges
+        bare(arrays.places)[node] = place
         outcome = node if edges else DEAD
         depth -= 1
         if depth < 0:

@@ -36,7 +36,9 @@ from packer.frontier.fields import (
 from packer.native.arrays import Bools, Int64s, WideRows
 from packer.native.wide import WORD_BITS, words
 from packer.tiling.tiling import Tiling
-from packer.tuning.sweeps import WORDS_WITH_FIELDS
+
+# Words in the widest frontier that has fields. A field of several bits often has few values.
+WORDS_WITH_FIELDS = 8
 
 _COLOUR_BITS = 32  # An item and a colour are sorted as one number, with the colour in these bits.
 

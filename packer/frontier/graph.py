@@ -22,8 +22,14 @@ from packer.native.compile import kernel
 from packer.native.pointers import bare
 from packer.runs.units import Control
 from packer.tiling.tiling import Tiling
-from packer.tuning.kernels import GRAPH_EDGE_BYTES, GRAPH_NODE_BYTES
-from packer.tuning.sweeps import PATH_SUMS_AT_ONCE
+
+# Bytes of a graph for each edge, with its reverse, and for each node, with what the tables add.
+_GRAPH_EDGE_BYTES = 16
+_GRAPH_NODE_BYTES = 60
+
+# Threads that sum a graph's paths side by side, each modulo other numbers. Each needs a word for
+# each node, for which there is room since no tables are made.
+_PATH_SUMS_AT_ONCE = 4
 
 _EXACT_FLOATS = 1 << 52  # Floats hold all whole numbers up to twice this.
 
@@ -119,7 +125,7 @@ class Graph:
     @property
     def nbytes(self) -> int:
         """Its memory, with the reversed edges and with what the tables keep for each node."""
-        return GRAPH_EDGE_BYTES * len(self.targets) + GRAPH_NODE_BYTES * len(self.places)
+        return _GRAPH_EDGE_BYTES * len(self.targets) + _GRAPH_NODE_BYTES * len(self.places)
 
     @cached_property
     def multipliers(self) -> Int64s:
@@ -194,7 +200,7 @@ class Graph:
                 found.append(int(self.completions(factors, divisor)[self.root]))
             return found
 
-        size = math.ceil(len(divisors) / PATH_SUMS_AT_ONCE)
+        size = math.ceil(len(divisors) / _PATH_SUMS_AT_ONCE)
         groups = [divisors[first : first + size] for first in range(0, len(divisors), size)]
         residues = itertools.chain.from_iterable(map_divisors(residues_of, groups))
         return rebuild(list(residues), divisors)

@@ -22,15 +22,24 @@ from packer.native.arrays import Int32s, Int64s, WideRows, Words
 from packer.native.compile import inline, kernel
 from packer.native.pointers import Pointer, bare, int64s_at, observe, publish
 from packer.native.wide import WORD_BYTES, Wide, ones, scramble, wide, widen, wides
-from packer.tuning.kernels import (
-    JOIN_OVERDRAFT,
-    LOOKUP_WORK,
-    PAIRING_MATCH_WORK,
-    PAIRING_ROW_WORK,
-    TABLE_ROW_WORK,
-    TABLE_WORK,
-    ZONES,
-)
+
+# Work of making a table, and of each row that goes into it.
+_TABLE_WORK = 40
+TABLE_ROW_WORK = 4
+
+# Zones on each side of the cut. Memory is freed a zone at a time, so more zones lose less, but
+# each thread has a half-empty chunk in each.
+ZONES = 8
+
+# Work of a join that looks up one partner for each row.
+_LOOKUP_WORK = 3
+
+# Work of a join that tries all pairs: for each row before the cut, and for each pair that fits.
+_PAIRING_ROW_WORK = 10
+_PAIRING_MATCH_WORK = 5
+
+# Work past its budget at which a join stops in the middle of a node, to look at Ctrl-C.
+_JOIN_OVERDRAFT = 1 << 25
 
 # The header of a finished table.
 SIZE, WAYS = range(2)
@@ -226,7 +235,7 @@ def _make_table(
             header = int64s_at(observe(addresses, source), HEADER_WORDS)
             rows += header[SIZE]
             ways += header[WAYS] * float(multipliers[bare(side.options)[edge]])
-    at[BUDGET] -= TABLE_WORK + TABLE_ROW_WORK * rows
+    at[BUDGET] -= _TABLE_WORK + TABLE_ROW_WORK * rows
     rows = min(rows, problem.most_keys) + EXTRA_ROWS
     if ways > MOST_IN_A_WORD:
         return OVERFLOW, 0, 0
@@ -306,7 +315,7 @@ def _join_by_lookup(
         slot = _slot_of(before, bits, wide(problem.whole) - keys[row])
         ways = bare(before.counts)[bare(before.slots)[slot]] * counts[row]
         at[FOUND] += ways % problem.modulus if problem.modulus else ways
-    at[BUDGET] -= LOOKUP_WORK * size
+    at[BUDGET] -= _LOOKUP_WORK * size
 
 
 @inline
@@ -336,7 +345,7 @@ def _join_by_pairs(
             return NEEDS_ROWS
         if problem.mode == LISTS and at[LISTED] + rows_needed > len(out.counts):
             return NEEDS_EMPTYING
-        if at[BUDGET] < -JOIN_OVERDRAFT:
+        if at[BUDGET] < -_JOIN_OVERDRAFT:
             return PAUSED
         at[PAIRED] += 1
         own_key = wides(before.keys, like)[at[PAIRED]]
@@ -353,7 +362,7 @@ def _join_by_pairs(
             at[FOUND] += ways * complete
         if problem.mode == LISTS:
             at[LISTED] = _absorb(out, out_bits, at[LISTED], batch, kept, like)
-        at[BUDGET] -= PAIRING_ROW_WORK + rows_behind + PAIRING_MATCH_WORK * kept
+        at[BUDGET] -= _PAIRING_ROW_WORK + rows_behind + _PAIRING_MATCH_WORK * kept
     return DONE
 
 

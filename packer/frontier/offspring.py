@@ -22,7 +22,7 @@ PAIR_FIELDS = 2
 FREE_SLOT = -1
 
 
-class Members(NamedTuple):
+class BeamMembers(NamedTuple):
     """Each array has a row for each member. The first three are its frontier."""
 
     places: Int32s
@@ -49,7 +49,7 @@ class Scoring(NamedTuple):
 def list_offspring(
     sweep: Sweep,
     scoring: Scoring,
-    members: Members,
+    members: BeamMembers,
     first: int,
     fitting: WidePlanes,
     pairs: Int32s,
@@ -106,12 +106,12 @@ def list_offspring(
 def make_members(
     sweep: Sweep,
     scoring: Scoring,
-    old: Members,
+    old: BeamMembers,
     pairs: Int32s,
     scores: Floats,
     ways: Floats,
     slots: Int32s,
-    new: Members,
+    new: BeamMembers,
 ) -> int:
     """Fill `new` with members made of some offspring of `old`, and return their number.
 

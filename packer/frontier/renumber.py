@@ -6,7 +6,7 @@ nodes by their numbers, so these must not depend on the threads.
 
 import numpy as np
 
-from packer.frontier.explore import Sketch
+from packer.frontier.explore import GraphArrays
 from packer.native.arrays import Int32s, Int64s
 from packer.native.compile import kernel
 from packer.native.pointers import bare, prefetch
@@ -20,7 +20,9 @@ HEIGHT, NODES = range(2)
 
 
 @kernel
-def _walk(old: Sketch, new: Sketch, numbers: Int32s, stack: Int64s, at: Int64s, edges: int) -> None:
+def _walk(
+    old: GraphArrays, new: GraphArrays, numbers: Int32s, stack: Int64s, at: Int64s, edges: int
+) -> None:
     """Copy nodes in the order in which they are finished, until so many more edges are copied.
 
     `numbers` has the new number of each old node that is finished. It is 0 for the others, and for
@@ -63,9 +65,9 @@ def _walk(old: Sketch, new: Sketch, numbers: Int32s, stack: Int64s, at: Int64s, 
 class Renumbering:
     """Copies what `root` leads to into `new`, in slices. The old arrays may have unused parts."""
 
-    def __init__(self, old: Sketch, root: int) -> None:
+    def __init__(self, old: GraphArrays, root: int) -> None:
         self._old = old
-        self.new = Sketch(*map(np.empty_like, old))
+        self.new = GraphArrays(*map(np.empty_like, old))
         self.new.starts[:2] = 0
         cells = self.new.places[0] = old.places[0]
         self._numbers = np.zeros(len(old.places), np.int32)

@@ -4,15 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from packer.frontier.field_layout import FieldLayout
+from packer.frontier.field_layout import WORDS_WITH_FIELDS, FieldLayout
 from packer.frontier.fields import Fields
 from packer.frontier.windows import Sweep
 from packer.native.arrays import Bools, Int32s, Int64s, Uint64s, WidePlanes, WideRows
 from packer.native.packs import SPARE
 from packer.native.wide import WORD_BITS, width_for, words
 from packer.tiling.tiling import Tiling
-from packer.tuning.kernels import GRAPH_WINDOW_WORDS, MOST_WINDOW_DISTANCES
-from packer.tuning.sweeps import WORDS_WITH_FIELDS
+
+# Words in the widest window of a graph. A frame that needs more has too many frontiers anyway.
+_GRAPH_WINDOW_WORDS = 4
+
+# Different distances between neighbours, past which looking for closed regions does not pay.
+_MOST_WINDOW_DISTANCES = 12
 
 _BIT_IN_WORD = WORD_BITS - 1
 _WORD_SHIFT = _BIT_IN_WORD.bit_length()
@@ -46,7 +50,7 @@ def _region_tables(tiling: Tiling, window_bits: int, width: int) -> _RegionTable
     if tiling.neighbours is None or tiling.links is None:
         return _NO_REGIONS
     links = {distance: cells for distance, cells in tiling.links.items() if distance < window_bits}
-    if len(links) > MOST_WINDOW_DISTANCES:
+    if len(links) > _MOST_WINDOW_DISTANCES:
         return _NO_REGIONS
     bits = np.arange(WORD_BITS * width)
 
@@ -115,7 +119,7 @@ class _Options:
         )
 
 
-def sweep_of(tiling: Tiling, widest: int = GRAPH_WINDOW_WORDS, rim: bool = False) -> Sweep | None:
+def sweep_of(tiling: Tiling, widest: int = _GRAPH_WINDOW_WORDS, rim: bool = False) -> Sweep | None:
     """The sweep whose windows show only cells, or None if the tiling has conditions too.
 
     It is also None if a window would need more than `widest` words. With `rim`, a window is long
@@ -150,7 +154,7 @@ def sweep_with_fields(tiling: Tiling) -> tuple[Sweep, Fields] | None:
     if tiling.neighbours is None and width_of(layout) > 1:
         layout = min(layout, FieldLayout(tiling, has_cells=True), key=width_of)
     width = width_of(layout)
-    if width > (WORDS_WITH_FIELDS if layout.bits else GRAPH_WINDOW_WORDS):
+    if width > (WORDS_WITH_FIELDS if layout.bits else _GRAPH_WINDOW_WORDS):
         return None
     first_field_bit = WORD_BITS * width - options.rank_bits - layout.bits
     cell_bits = 0 if layout.has_cells else first_field_bit

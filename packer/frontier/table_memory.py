@@ -14,18 +14,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from packer.frontier.joins import BEFORE, BEHIND, HEADER_WORDS, SIZE, WAYS
+from packer.frontier.joins import BEFORE, BEHIND, HEADER_WORDS, SIZE, WAYS, ZONES
 from packer.native.arrays import Bytes, Int64s
 from packer.native.wide import WORD_BYTES
-from packer.tuning.kernels import (
-    CHUNK_PARTS_OF_HELD,
-    CHUNK_PARTS_OF_MEMORY,
-    FULL_AFTER_DROP,
-    LEAST_CHUNK_BYTES,
-    MOST_CHUNK_BYTES,
-    MOST_REFILLS,
-    ZONES,
-)
+
+# A new chunk for tables is one part in so many of what is held, so that the chunks stay few; at
+# least and at most so many bytes; and at most one part in so many of the memory, so that
+# half-empty chunks waste little of it.
+_CHUNK_PARTS_OF_HELD = 8
+_LEAST_CHUNK_BYTES = 1 << 16
+_MOST_CHUNK_BYTES = 1 << 26
+_CHUNK_PARTS_OF_MEMORY = 128
+
+# The share of the memory down to which tables are dropped, so that the next drop is some way off.
+_FULL_AFTER_DROP = 0.75
+
+# How often a whole search may fill the memory anew. Past that, splitting it is cheaper.
+_MOST_REFILLS = 10
 
 ALL_ZONES = 2 * ZONES  # Those of side s are s * ZONES and the next, from the cut outwards.
 
@@ -104,8 +109,8 @@ class TableMemory:
         """
         with self._lock:
             held = self.generation.nbytes
-            size = max(held // CHUNK_PARTS_OF_HELD, LEAST_CHUNK_BYTES)
-            size = min(size, self.limit // CHUNK_PARTS_OF_MEMORY, MOST_CHUNK_BYTES)
+            size = max(held // _CHUNK_PARTS_OF_HELD, _LEAST_CHUNK_BYTES)
+            size = min(size, self.limit // _CHUNK_PARTS_OF_MEMORY, _MOST_CHUNK_BYTES)
             size = max(size, least)
             if held + size > self.limit:
                 self._make_room(size, progress)
@@ -114,7 +119,7 @@ class TableMemory:
             return self.generation, chunk
 
     def _make_room(self, size: int, progress: float) -> None:
-        goal = self.limit * FULL_AFTER_DROP
+        goal = self.limit * _FULL_AFTER_DROP
         smaller = self.generation.copy()
         nearest_first = [side * ZONES + far for far in range(ZONES) for side in (BEHIND, BEFORE)]
         for zone in nearest_first:
@@ -122,7 +127,7 @@ class TableMemory:
                 break
             smaller.drop(zone)
         self._dropped_bytes += self.generation.nbytes - smaller.nbytes
-        if size > goal or self._dropped_bytes > self.limit * (1 + MOST_REFILLS * progress):
+        if size > goal or self._dropped_bytes > self.limit * (1 + _MOST_REFILLS * progress):
             raise TooLarge
         self.generation = smaller
 

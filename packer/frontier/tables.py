@@ -13,24 +13,31 @@ from packer.errors import CountOverflow
 from packer.frontier import joins
 from packer.frontier.counters import Counters
 from packer.frontier.graph import Graph
-from packer.frontier.joins import BEFORE, BEHIND, JoinInput, Side, WorkTable
+from packer.frontier.joins import BEFORE, BEHIND, TABLE_ROW_WORK, ZONES, JoinInput, Side, WorkTable
 from packer.frontier.table_memory import ALL_ZONES, Generation, TableMemory
 from packer.frontier.table_memory import TooLarge as TooLarge
 from packer.native.arrays import Floats, Int64s, Uint64s, WideRows
 from packer.native.wide import WORD_BITS, WORD_BYTES, words
 from packer.runs.units import Caching, Control, Step, Unit
 from packer.tiling.tiling import Tiling
-from packer.tuning.choice import LISTED_MEMORY_SHARE
-from packer.tuning.kernels import (
-    FIRST_TABLE_ROWS,
-    LIST_SLICE_FACTOR,
-    LISTED_ROWS_PER_NODE,
-    MOST_LISTED_ROWS,
-    TABLE_ROW_WORK,
-    WORKING_BYTES_ALWAYS,
-    WORKING_MEMORY_PARTS,
-    ZONES,
-)
+
+# The part of the tables' memory that the piece sets of one slice may fill. Merging them takes
+# several times as much, and each thread has some slices under way.
+_LISTED_MEMORY_SHARE = 1 / 32
+
+# A slice that lists piece sets is this many times as long, so that more equal ones merge in it.
+_LIST_SLICE_FACTOR = 4
+
+# Rows that a thread's working tables start with. They grow as needed.
+_FIRST_TABLE_ROWS = 256
+
+# The working tables of a thread may take one part in so many of the memory, or else so many bytes.
+_WORKING_MEMORY_PARTS = 4
+_WORKING_BYTES_ALWAYS = 1 << 20
+
+# Rows in which a thread merges the piece sets that it lists: for each node, and at most.
+_LISTED_ROWS_PER_NODE = 64
+_MOST_LISTED_ROWS = 1 << 18
 
 _MORE_KEYS_THAN_FIT = 2.0**40
 _SLOT_BYTES = 4
@@ -261,12 +268,12 @@ class TableSearch(Caching):
     def _work_tables(self, least_rows: int) -> _WorkTables:
         rows = _power_of_two(least_rows)
         bytes_per_row = _SLOT_BYTES * joins.SLOTS_PER_ROW + 2 * WORD_BYTES * (self.width + 1)
-        if rows * bytes_per_row > max(self.memory // WORKING_MEMORY_PARTS, WORKING_BYTES_ALWAYS):
+        if rows * bytes_per_row > max(self.memory // _WORKING_MEMORY_PARTS, _WORKING_BYTES_ALWAYS):
             raise TooLarge
         out_rows = joins.EXTRA_ROWS
         if self.problem.mode == joins.LISTS:
-            usual = min(MOST_LISTED_ROWS, LISTED_ROWS_PER_NODE * len(self.graph.places))
-            affordable = int(self.memory * LISTED_MEMORY_SHARE) // bytes_per_row
+            usual = min(_MOST_LISTED_ROWS, _LISTED_ROWS_PER_NODE * len(self.graph.places))
+            affordable = int(self.memory * _LISTED_MEMORY_SHARE) // bytes_per_row
             out_rows = _power_of_two(max(min(usual, affordable), 2 * rows))
         return _WorkTables(
             table=_work_table(rows, self.width, slots=joins.SLOTS_PER_ROW * rows),
@@ -277,7 +284,7 @@ class TableSearch(Caching):
     def _workplace(self) -> _Workplace:
         if self._scratch.held is None:
             room = np.zeros((ALL_ZONES, joins.ROOM_FIELDS), np.int64)
-            self._scratch.held = _Workplace(self._work_tables(FIRST_TABLE_ROWS), room)
+            self._scratch.held = _Workplace(self._work_tables(_FIRST_TABLE_ROWS), room)
         return self._scratch.held
 
     def _call_kernel(self, workplace: _Workplace, at: Int64s) -> int:
@@ -303,7 +310,7 @@ class TableSearch(Caching):
         at[joins.NEXT] = first
         at[joins.STOP] = stop
         at[joins.BUDGET] = (
-            budget * LIST_SLICE_FACTOR if self.problem.mode == joins.LISTS else budget
+            budget * _LIST_SLICE_FACTOR if self.problem.mode == joins.LISTS else budget
         )
         workplace = self._workplace()
         results = _Results(count=0, listed=[])
@@ -346,5 +353,5 @@ class TableSearch(Caching):
             else:
                 assert status == joins.NEEDS_EMPTYING
                 results.take_over(at, workplace.tables.out)
-                if sum(rows.nbytes for rows in results.listed) > self.memory * LISTED_MEMORY_SHARE:
+                if sum(rows.nbytes for rows in results.listed) > self.memory * _LISTED_MEMORY_SHARE:
                     at[joins.BUDGET] = min(at[joins.BUDGET], 0)  # It ends with the node in hand.

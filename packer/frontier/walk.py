@@ -18,7 +18,9 @@ from packer.native.arrays import Int32s, Int64s, WideRows, Words
 from packer.native.compile import implements, kernel
 from packer.native.pointers import bare
 from packer.native.wide import wides, words
-from packer.tuning.kernels import WALK_STEP_WORK
+
+# Work of one step along an edge.
+_WALK_STEP_WORK = 25
 
 # A row of `levels`.
 NODE = 0  # Of the graph.
@@ -68,7 +70,7 @@ def _descend(state: Walk, level: int, key: int, child: int) -> tuple[int, int]:
     below[NODE] = bare(state.targets)[edge]
     used = wides(state.used, state.like)
     used[level + 1] = used[level] + wides(state.keys, state.like)[option]
-    return option, WALK_STEP_WORK
+    return option, _WALK_STEP_WORK
 
 
 @implements(tree.retreat, Walk)

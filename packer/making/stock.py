@@ -98,7 +98,7 @@ def _trays(model: Model, part: str | None) -> list[Tray]:
     chosen = [frame for frame in model.frames if part in (None, TRAY, frame.name)]
     if model.grid.balls:
         limits.require(sum(len(frame.cells) for frame in chosen), _MOST_BALLS, "balls on a base")
-    if part not in (None, TRAY) or (model.apart and len(chosen) > 1):
+    if part not in (None, TRAY) or (model.separate and len(chosen) > 1):
         return [_tray(f"{TRAY} {frame.name}", [frame]) for frame in chosen]
     return [_tray(TRAY, chosen)]
 

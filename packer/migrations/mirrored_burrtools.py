@@ -10,25 +10,24 @@ are checked in their own reading, and then turned back.
 
 import dataclasses
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from packer.checking import REJECTIONS
 from packer.checking.packings import PackingChecker
 from packer.errors import InputError, muted, notes
-from packer.features.batch.puzzles import BatchPuzzle
 from packer.files.reading import PathLike
 from packer.formats.burrtools_puzzle import BurrToolsPuzzle
-from packer.formats.loading import Problem
+from packer.formats.loading import Loaded
 from packer.formats.solution_files import Record, read_records
 from packer.model.model import Model
 from packer.puzzles.packing import Packing
 from packer.runs.options import RunOptions
 from packer.runs.run import Run
-from packer.runs.store import can_go_on, stored_tasks
+from packer.runs.store import can_go_on
 
-AnyProblem = TypeVar("AnyProblem", bound=Problem)
+AnyProblem = TypeVar("AnyProblem", bound=Loaded)
 
 _ROWS_REVERSED = [[-1, 0, 0], [0, 1, 0], [0, 0, 1]]
 _DRAWINGS = ("frame", "shape", "colours")  # the keys, of a puzzle or a piece, that hold one
@@ -87,7 +86,7 @@ def _mirror_names(earlier: Model, puzzle: BurrToolsPuzzle) -> dict[str, str] | N
 
 
 def as_begun(
-    problem: AnyProblem, options: RunOptions, run_of: Callable[[Problem, RunOptions], Run]
+    problem: AnyProblem, options: RunOptions, run_of: Callable[[Loaded, RunOptions], Run]
 ) -> tuple[AnyProblem, Run]:
     """The problem and its run. They are of the earlier reading if such a run waits to go on."""
     run = run_of(problem, options)
@@ -108,23 +107,13 @@ def as_begun(
     return cast(AnyProblem, earlier), earlier_run
 
 
-def as_batched(puzzles: list[BatchPuzzle], options: RunOptions) -> list[BatchPuzzle]:
-    """Each puzzle in the reading that a stored batch has. Rows hold only figures, which agree."""
-    if not any(isinstance(puzzle.problem, BurrToolsPuzzle) for puzzle in puzzles):
-        return puzzles
-    stored = {
-        identity
-        for task in stored_tasks(options.run)
-        for _, identity in cast(list[tuple[str, str]], task.get("puzzles", []))
-    }
+def as_batched(puzzle: BurrToolsPuzzle, stored: Collection[str]) -> BurrToolsPuzzle:
+    """The puzzle in the reading that a batch has stored, given the identities that those have.
 
-    def as_stored(puzzle: BatchPuzzle) -> BatchPuzzle:
-        earlier = None if puzzle.identity in stored else earlier_reading(puzzle.problem)
-        if earlier is None or earlier.identity() not in stored:
-            return puzzle
-        return BatchPuzzle(puzzle.name, earlier)
-
-    return list(map(as_stored, puzzles)) if stored else puzzles
+    Rows hold only figures, which agree.
+    """
+    earlier = None if puzzle.identity() in stored else earlier_reading(puzzle)
+    return earlier if earlier and earlier.identity() in stored else puzzle
 
 
 def _goes_on(run: Run) -> bool | None:

@@ -1,8 +1,9 @@
 """Bringing the state of a run that an earlier release stored up to the present format.
 
-A migration works on the JSON alone and imports nothing, so that it stays right as the code changes.
+A migration works on the JSON alone, so that it stays right as the rest of the code changes.
 """
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -20,7 +21,35 @@ def upgrade(state: Json, stored_format: int) -> Json:
 def _from_format_1(state: Json) -> Json:
     """In format 1, the kind of a plan or a result showed only in which keys it had."""
     plan = {path: _typed(path.rpartition("/")[2], value) for path, value in state["plan"].items()}
+    if state["task"].get("task") == "batch" and "rows" in plan:
+        plan = _tie_rows_to_puzzles(plan, state["task"]["puzzles"])
     return {**state, "plan": plan}
+
+
+def _tie_rows_to_puzzles(old: Json, puzzles: Json) -> Json:
+    """A batch of format 1 tied its rows to the places of its puzzles, and not to their identities.
+
+    "rows" has one list for each puzzle, and a row is a list of the table's columns. The search in
+    hand lies under "puzzle PLACE/row/".
+    """
+    records: dict[str, Json] = {}
+    plan: dict[str, Json] = {"puzzles": records}
+    for place, ((name, identity), old_rows) in enumerate(zip(puzzles, old["rows"])):
+        if not identity or identity in records:
+            continue
+        rows = [_with_limit(columns) for _name, _title, *columns in old_rows]
+        records[identity] = {"name": name, "rows": rows}
+        old_scope = f"puzzle {place}/row/"
+        for path, value in old.items():
+            if path.startswith(old_scope):
+                plan[f"searches/{identity} {len(rows)}/{path.removeprefix(old_scope)}"] = value
+    return plan
+
+
+def _with_limit(row: list[Json]) -> list[Json]:
+    """The time limit at which a row timed out stood only in its message, which is the last."""
+    match = re.fullmatch(r"not finished in (\S+) s", row[-1])
+    return [*row, float(match[1]) if match else None]
 
 
 def _typed(name: str, value: Json) -> Json:

@@ -82,7 +82,7 @@ def placed(model: Model, placement: Placement, name: str | None = None) -> Place
 def record(model: Model, piece: Placed) -> dict[str, object]:
     """Return a piece as it stands in JSON."""
     fields: dict[str, object] = {"name": piece.name, "cells": list(map(list, piece.cells))}
-    if model.apart:
+    if model.separate:
         fields["frame"] = piece.frame
     if isinstance(piece, ColouredPlaced):
         fields["colours"] = piece.colours

@@ -29,7 +29,7 @@ class Model:
     pieces: tuple[Piece, ...]
     use: Range | None  # how many pieces a packing has
     fits: np.ndarray  # fits[a, b]: a piece's cell of colour a may lie on a frame's of colour b
-    apart: bool  # each sub-frame has a drawing, and so coordinates, of its own
+    separate: bool  # each sub-frame has a drawing, and so coordinates, of its own
     max_gaps: int | None = None
     title: str = ""
     source: str = ""
@@ -189,7 +189,7 @@ class Model:
             [_piece_content(piece) for piece in self.pieces],
             self.use,
             self.fits.tolist(),
-            self.apart,
+            self.separate,
             self.max_gaps,
         ]
         if self.colours_shown:

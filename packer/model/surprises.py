@@ -26,7 +26,7 @@ def disagreement(model: Model, distinct: int, symmetry: str) -> str | None:
 
 def _of_frames(model: Model) -> Iterator[str]:
     divided = len(model.frames) > 1
-    if divided and not model.apart:
+    if divided and not model.separate:
         letters = in_words([frame.name for frame in model.frames])
         yield (
             f"the letters {letters} were read as {len(model.frames)} sub-frames, "

@@ -11,11 +11,32 @@ import numpy as np
 from packer.native.arrays import Int32s, Int64s
 from packer.native.compile import kernel
 from packer.native.pointers import bare
-from packer.optimum.costs import ENDLESS, Costs, close, cost_ahead
-from packer.optimum.states import States, copy, fits, hash_of, lay, same, times_covered
-from packer.tuning import optimum as tuning
-from packer.tuning.optimum import FIT_WORK, GAP_COST, STATE_WORK
-from packer.tuning.runs import SLICE
+from packer.optimum.costs import ENDLESS, GAP_COST, Costs, close, cost_ahead
+from packer.optimum.states import (
+    FIT_WORK,
+    STATE_WORK,
+    States,
+    copy,
+    fits,
+    hash_of,
+    lay,
+    same,
+    times_covered,
+)
+from packer.runs.work import SLICE
+
+# The most members of a pass. Choosing among the children of more would delay Ctrl-C.
+_MOST_WIDTH = 1 << 18
+
+# Nanoseconds that Python spends on one cell of a pass of the beam.
+_LAYER_WORK = 20_000
+
+# The children that the beam gathers for each member that it keeps, before it drops the dearest.
+_CHILDREN_PER_MEMBER = 3
+
+# The most, in gaps, by which a pass ranks an option higher or lower at random. Without that, a
+# patch is mostly packed as it was.
+_OPTION_NOISE = 0.05
 
 # A try under way. It yields the work of each step, and returns the options of a packing or None.
 Steps: TypeAlias = Generator[int, None, Int64s | None]
@@ -31,7 +52,7 @@ STATE = 6  # the first of its words
 
 _NOTHING = -1
 _FREE = -1  # in the index
-_MOST_NOISE = int(tuning.OPTION_NOISE * GAP_COST)
+_MOST_NOISE = int(_OPTION_NOISE * GAP_COST)
 _INDEX_BYTES_PER_CHILD = 16
 _HISTORY_BYTES = 8  # for each member and place
 
@@ -128,8 +149,8 @@ def widest(states: States, memory: float) -> int:
     row_bytes = (STATE + states.words) * states.empty.itemsize
     child_bytes = 2 * row_bytes + _INDEX_BYTES_PER_CHILD
     history_bytes = len(states.first_options) * _HISTORY_BYTES
-    member_bytes = tuning.CHILDREN_PER_MEMBER * child_bytes + history_bytes
-    return int(min(1 + memory / member_bytes, tuning.MOST_WIDTH))
+    member_bytes = _CHILDREN_PER_MEMBER * child_bytes + history_bytes
+    return int(min(1 + memory / member_bytes, _MOST_WIDTH))
 
 
 def one_pass(
@@ -137,7 +158,7 @@ def one_pass(
 ) -> Steps:
     noises = random.integers(-_MOST_NOISE, _MOST_NOISE, len(costs.options), np.int32)
     most_options = int(np.diff(states.first_options).max())
-    room = tuning.CHILDREN_PER_MEMBER * width + most_options + 1
+    room = _CHILDREN_PER_MEMBER * width + most_options + 1
     children = np.empty((room, STATE + states.words), np.int64)
     index = np.empty(2 << room.bit_length(), np.int32)
     members = np.zeros_like(children[:1])
@@ -153,7 +174,7 @@ def one_pass(
                 kept = np.argpartition(children[:count, RANK], width - 1)[:width]
                 children[:width] = children.take(kept, axis=0)
                 count, most_rank = width, int(children[width - 1, RANK])
-            yield work + tuning.LAYER_WORK
+            yield work + _LAYER_WORK
         if not count:
             return None
         members = children[:count].copy()

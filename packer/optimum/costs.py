@@ -21,6 +21,7 @@ from packer.native.compile import inline
 from packer.native.pointers import Pointer, bare
 from packer.optimum.states import (
     FIELD_COLUMNS,
+    FIT_WORK,
     LOW,
     SHIFT,
     WORD,
@@ -32,8 +33,22 @@ from packer.optimum.states import (
 )
 from packer.runs.units import Control
 from packer.tiling.tiling import Tiling
-from packer.tuning import optimum as tuning
-from packer.tuning.optimum import FIT_WORK, GAP_COST
+
+# The cost of one gap. Weights are rounded to whole numbers, which for the largest frame allowed
+# must lose far less than a gap in all.
+GAP_COST = 1 << 24
+
+# Entries that are sorted between two looks for Ctrl-C.
+_ENTRIES_SORTED_AT_ONCE = 1 << 19
+
+# How often each cell's weight is raised as far as its options allow. More gains next to nothing.
+_TIGHTENINGS = 4
+
+# The most options of one cell that looking ahead tries. The others are taken to fit.
+_OPTIONS_LOOKED_AT = 64
+
+# A cell with more options than this is not looked at, since the cheapest seldom run out.
+_CROWDED_CELL = 200
 
 ENDLESS = 1 << 60  # the cost of what cannot be completed
 _MOST_WEIGHT = 1 << 12  # in gaps. With it, no sum over the largest frame comes near ENDLESS.
@@ -73,7 +88,7 @@ class Accounts:
         weights = np.rint(finite * GAP_COST).astype(np.int64) * self.counted
         # A flag counts only the first covering, so each further one must add to the true cost.
         weights[self.flagged & (weights < 0)] = 0
-        for _ in range(tuning.TIGHTENINGS):
+        for _ in range(_TIGHTENINGS):
             # No cell takes more than its part of any option's cost, so none is negative after this.
             control.check()
             per_cell = self._of_options(weights) // self.areas
@@ -91,8 +106,8 @@ class Accounts:
 
     def _choices(self, per_cell: Int64s, control: Control) -> tuple[Int64s, Int64s, Int64s]:
         """The last three fields of Costs."""
-        looked_at = np.minimum(self.counts, tuning.OPTIONS_LOOKED_AT)
-        sizes = np.where(self.counts > tuning.CROWDED_CELL, 0, looked_at) + 1
+        looked_at = np.minimum(self.counts, _OPTIONS_LOOKED_AT)
+        sizes = np.where(self.counts > _CROWDED_CELL, 0, looked_at) + 1
         cheapest_first = np.append(self._sorted_options(per_cell, control), np.int32(0))
         choices = cheapest_first[spans(self.starts[:-1], sizes)].astype(np.int64)
         cell_costs = per_cell[choices]
@@ -106,7 +121,7 @@ class Accounts:
         """Each cell's options by their cost. Of equals the later is first, as it fits oftener."""
         cells = np.arange(self.tiling.cells)
         parts = []
-        blocks = min(1 + len(self.options) // tuning.ENTRIES_SORTED_AT_ONCE, len(cells))
+        blocks = min(1 + len(self.options) // _ENTRIES_SORTED_AT_ONCE, len(cells))
         for block in np.array_split(cells, blocks):
             control.check()
             options = self.options[self.starts[block[0]] : self.starts[block[-1] + 1]][::-1]

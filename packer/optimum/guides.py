@@ -5,11 +5,13 @@ from collections.abc import Generator
 import numpy as np
 
 from packer.native.arrays import Floats
-from packer.optimum.costs import Accounts, Costs
+from packer.optimum.costs import GAP_COST, Accounts, Costs
 from packer.optimum.scaling import Scaling
 from packer.runs.units import Control
 from packer.tiling.tiling import Tiling
-from packer.tuning.optimum import GAP_COST, SCALING_ROUNDS
+
+# Rounds of scaling at each temperature, in the first cooling, the second, and so on.
+_SCALING_ROUNDS = (30, 300, 2400)
 
 
 class Guides:
@@ -29,12 +31,12 @@ class Guides:
 
     def cooling_is_due(self, work: int) -> bool:
         """After the first, each waits until the search has done as much work as it takes."""
-        if self._coolings == len(SCALING_ROUNDS):
+        if self._coolings == len(_SCALING_ROUNDS):
             return False
-        return not self._coolings or work >= self.scaling.work(SCALING_ROUNDS[self._coolings])
+        return not self._coolings or work >= self.scaling.work(_SCALING_ROUNDS[self._coolings])
 
     def cool(self) -> Generator[int, None, None]:
-        self.weights = yield from self.scaling.cool(SCALING_ROUNDS[self._coolings])
+        self.weights = yield from self.scaling.cool(_SCALING_ROUNDS[self._coolings])
         self._costs.clear()
         self._coolings += 1
         # The weights for no temperature are extrapolated, so the coldest may be the better ones.

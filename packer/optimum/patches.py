@@ -20,7 +20,34 @@ from packer.optimum.states import States, states_of
 from packer.runs.units import Control
 from packer.tiling.room import Room
 from packer.tiling.tiling import Tiling
-from packer.tuning import optimum as tuning
+
+# The cells of a patch, at least and at most. Smaller ones seldom have another packing as good, and
+# larger ones need a beam as wide as the whole frame does.
+LEAST_PATCH = 90
+_MOST_PATCH = 300
+
+# A patch's beam has a member for each cell. It is doubled again and again, but each time there is
+# this chance that it stays. Above a half, the mean width is finite.
+_PATCH_NARROW_CHANCE = 0.65
+
+# A patch's rounds of scaling at each temperature, and the temperatures that may guide its beam.
+_PATCH_SCALING_ROUNDS = 8
+_PATCH_TEMPERATURES = (1, 2, 3)
+
+# Nanoseconds for preparing a patch, and for each entry of its matrix.
+_PATCH_WORK = 1_000_000
+_PATCH_ENTRY_WORK = 200
+
+# The patches after which a thread hands in its packing, even if that is no better.
+_PATCHES_IN_A_CHAIN = 16
+
+# The cells that a dive leaves to the beam, and their largest share of the frame. A dive's last
+# steps are its worst.
+_DIVE_CELLS_LEFT = 250
+_DIVE_MOST_LEFT = 0.7
+
+# The dives after which a thread hands in its packing, even if that is no better.
+_DIVES_IN_A_TRY = 6
 
 
 class Patches:
@@ -34,7 +61,7 @@ class Patches:
         """Repack some patches, one after another. It ends early with a better packing."""
         gaps = self.tiling.gaps
         at_first = gaps[packing].sum()
-        for _ in range(tuning.PATCHES_IN_A_CHAIN):
+        for _ in range(_PATCHES_IN_A_CHAIN):
             packing = yield from self._repack(packing, random)
             if gaps[packing].sum() < at_first:
                 break
@@ -47,9 +74,9 @@ class Patches:
 
         It ends early with one that has fewer gaps than it may.
         """
-        size = min(tuning.DIVE_CELLS_LEFT, int(self.tiling.cells * tuning.DIVE_MOST_LEFT))
+        size = min(_DIVE_CELLS_LEFT, int(self.tiling.cells * _DIVE_MOST_LEFT))
         best = None
-        for _ in range(tuning.DIVES_IN_A_TRY):
+        for _ in range(_DIVES_IN_A_TRY):
             laid = yield from dive(scaling, weights, size, random)
             packing = yield from self._completed(laid, most_gaps, random)
             if packing is not None:
@@ -62,7 +89,7 @@ class Patches:
         tiling = self.tiling
         gap = random.choice(packing[tiling.gaps[packing] > 0])
         centre = int(tiling.matrix.items[tiling.matrix.starts[gap]])
-        size = int(random.integers(tuning.LEAST_PATCH, tuning.MOST_PATCH))
+        size = int(random.integers(LEAST_PATCH, _MOST_PATCH))
         is_lifted = self._touching(packing, self._cells_round(centre, size))
         most_gaps = int(tiling.gaps[packing[is_lifted]].sum())
         repacked = yield from self._completed(packing[~is_lifted], most_gaps, random)
@@ -71,15 +98,15 @@ class Patches:
     def _completed(self, kept: Int64s, most_gaps: int, random: np.random.Generator) -> Steps:
         """Pack what some options leave, with at most so many further gaps."""
         patch = self._left_by(kept)
-        yield tuning.PATCH_WORK + tuning.PATCH_ENTRY_WORK * len(patch.matrix.items)
+        yield _PATCH_WORK + _PATCH_ENTRY_WORK * len(patch.matrix.items)
         if patch.hopeless():
             return None
         states = states_of(patch, Room(), self.control)
-        weights = yield from Scaling(patch).cool(tuning.PATCH_SCALING_ROUNDS)
-        guide = weights[random.choice(tuning.PATCH_TEMPERATURES)]
+        weights = yield from Scaling(patch).cool(_PATCH_SCALING_ROUNDS)
+        guide = weights[random.choice(_PATCH_TEMPERATURES)]
         costs = Accounts(patch).costs(guide, self.control)
-        doublings = int(random.geometric(tuning.PATCH_NARROW_CHANCE)) - 1
-        members = min(patch.cells, tuning.MOST_PATCH) << doublings
+        doublings = int(random.geometric(_PATCH_NARROW_CHANCE)) - 1
+        members = min(patch.cells, _MOST_PATCH) << doublings
         width = min(members, beam.widest(states, self.memory))
         options = yield from beam.one_pass(states, costs, width, most_gaps, random)
         return None if options is None else np.concatenate([kept, patch.origin[options]])

@@ -12,10 +12,24 @@ import numpy as np
 from packer.native.arrays import Int64s
 from packer.native.compile import inline, kernel
 from packer.native.pointers import Pointer, bare
-from packer.optimum.costs import Costs, close, cost_ahead
-from packer.optimum.states import States, copy, fits, hash_of, lay, same, times_covered
-from packer.tuning import optimum as tuning
-from packer.tuning.optimum import FIT_WORK, GAP_COST, STATE_WORK
+from packer.optimum.costs import GAP_COST, Costs, close, cost_ahead
+from packer.optimum.states import (
+    FIT_WORK,
+    STATE_WORK,
+    States,
+    copy,
+    fits,
+    hash_of,
+    lay,
+    same,
+    times_covered,
+)
+
+# The rows of that table at first. It is doubled whenever half of them have been written.
+_FIRST_TABLE_ROWS = 1 << 12
+
+# Bytes of the table that are copied between two looks for Ctrl-C.
+_TABLE_COPY_BYTES = 16 << 20
 
 # The columns of a level's row.
 OPTION = 0  # the one being tried; all before it at this place are refuted
@@ -135,7 +149,7 @@ class Proof:
         self.memory = memory
         self._levels = np.zeros((len(states.first_options), STATE + states.words), np.int64)
         self._levels[0, STATE:] = states.empty
-        self._table = np.zeros((tuning.FIRST_TABLE_ROWS, 1 + states.words), np.int64)
+        self._table = np.zeros((_FIRST_TABLE_ROWS, 1 + states.words), np.int64)
         self._written = 0
 
     def advance(
@@ -161,7 +175,7 @@ class Proof:
         if 2 * self._written < rows or 2 * self._table.nbytes > self.memory:
             return
         halves = np.empty((2, rows, columns), np.int64)
-        at_once = tuning.TABLE_COPY_BYTES // self._table[0].nbytes
+        at_once = _TABLE_COPY_BYTES // self._table[0].nbytes
         for start in range(0, rows, at_once):
             part = self._table[start : start + at_once]
             halves[:, start : start + at_once] = part

@@ -18,12 +18,30 @@ from packer.native.arrays import Floats, Int32s, Int64s
 from packer.native.compile import kernel
 from packer.native.pointers import bare
 from packer.optimum.states import counted_items
+from packer.runs.work import SLICE
 from packer.tiling.tiling import Tiling
-from packer.tuning import optimum as tuning
-from packer.tuning.optimum import LONGEST_MOVE, OVERSHOOT
-from packer.tuning.runs import SLICE
 
-TEMPERATURES = np.geomspace(tuning.HOTTEST, tuning.COLDEST, tuning.TEMPERATURES)
+# The temperatures, in gaps, between which the weights are cooled. At the first, a gap is nearly as
+# likely as a placement. Below the last, the bound gains less than the scaling can reach.
+_HOTTEST = 0.5
+_COLDEST = 0.004
+
+# The temperatures of one cooling, evenly spaced on a logarithmic scale.
+_COOLING_STEPS = 8
+
+# Each weight is moved this many times as far as would balance its item. Below 2 that converges,
+# and it carries a change across a wide frame in far fewer rounds.
+_OVERSHOOT = 1.7
+
+# The most by which one move may change the logarithm of a share. It keeps the shares finite where
+# no fractional packing exists.
+_LONGEST_MOVE = 4.0
+
+# Nanoseconds for one entry of the matrix, and for one item, in a round of scaling.
+_SCALING_ENTRY_WORK = 1
+_SCALING_ITEM_WORK = 30
+
+TEMPERATURES = np.geomspace(_HOTTEST, _COLDEST, _COOLING_STEPS)
 
 _TINY = 1e-200  # in place of a share or a bound of 0, whose logarithm is needed
 _MOST_LOG_SHARE = 30
@@ -52,11 +70,11 @@ def _scale(
             for entry in range(starts[item], starts[item + 1]):
                 covered += bare(shares)[bare(options)[entry]]
             log_covered = math.log(covered)
-            to_low = OVERSHOOT * (log_low[item] - log_covered)
-            to_high = OVERSHOOT * (log_high[item] - log_covered)
+            to_low = _OVERSHOOT * (log_low[item] - log_covered)
+            to_high = _OVERSHOOT * (log_high[item] - log_covered)
             # Go back to a factor of 1, as far as both bounds allow.
             move = min(max(-log_factors[item], to_low), to_high)
-            move = min(max(move, -LONGEST_MOVE), LONGEST_MOVE)
+            move = min(max(move, -_LONGEST_MOVE), _LONGEST_MOVE)
             log_factors[item] += move
             factor = math.exp(move)
             for entry in range(starts[item], starts[item + 1]):
@@ -70,8 +88,8 @@ class Scaling:
         self.items = np.flatnonzero(counted_items(tiling))
         by_item = transposed(matrix.starts, matrix.items, matrix.marks, len(matrix.low))
         self.starts, self.options, _ = by_item
-        entry_work = len(matrix.items) * tuning.SCALING_ENTRY_WORK
-        self.round_work = entry_work + len(matrix.low) * tuning.SCALING_ITEM_WORK
+        entry_work = len(matrix.items) * _SCALING_ENTRY_WORK
+        self.round_work = entry_work + len(matrix.low) * _SCALING_ITEM_WORK
 
     def options_with(self, item: int) -> Int32s:
         return self.options[self.starts[item] : self.starts[item + 1]]

@@ -23,14 +23,43 @@ from packer.optimum import beam
 from packer.optimum.beam import Steps
 from packer.optimum.costs import Costs
 from packer.optimum.guides import Guides
-from packer.optimum.patches import Patches
+from packer.optimum.patches import LEAST_PATCH, Patches
 from packer.optimum.proof import FOUND, PAUSED, REFUTED, Proof
 from packer.optimum.states import States, states_of
 from packer.runs.run import Run
+from packer.runs.work import SLICE
 from packer.tiling.room import Room
 from packer.tiling.tiling import Tiling
-from packer.tuning import optimum as tuning
-from packer.tuning.runs import SLICE
+
+# The members of the first pass of the beam. Each pass has twice as many as the last.
+_FIRST_WIDTH = 16
+
+# The temperatures, counted from the hottest, whose weights guide the passes of the beam in turn.
+# None is best for all puzzles. -1 stands for the weights of the linear program itself.
+_GUIDING_TEMPERATURES = (1, 3, 2, -1, 0)
+
+# On one thread, a turn is so many times as long for a proof whose answer will settle the search,
+# and for dives that do as well as any other try.
+_PROMISING_TURNS = 3
+
+# Nanoseconds of work before the first patch or dive. Most small puzzles are settled by then.
+_WORK_BEFORE_PATCHES = 2 * SLICE
+
+# The share of the memory that the search takes even if the placements leave less.
+_LEAST_MEMORY_SHARE = 0.1
+
+# The shares of what it takes for the beams together, and for the table of refuted states. The table
+# needs half as much again while it grows.
+_BEAM_MEMORY_SHARE = 0.3
+_TABLE_MEMORY_SHARE = 0.4
+
+# In a frame of more cells, even the first pass keeps a user waiting. So a packing of the first
+# options that fit comes before it, unless that takes more than so many slices.
+_CELLS_FOR_A_FIRST_FIT = 2_000
+_FIRST_FIT_SLICES = 20
+
+# Nanoseconds of work in the first turn of the proof. Each is twice the last, up to a slice.
+_FIRST_TURN = SLICE // 32
 
 T = TypeVar("T")
 
@@ -100,9 +129,9 @@ class FewestGaps:
         self.threads = threads
         self.work = 0
         self._room = room
-        self._memory = max(run.memory - room.taken, run.memory * tuning.LEAST_MEMORY_SHARE)
+        self._memory = max(run.memory - room.taken, run.memory * _LEAST_MEMORY_SHARE)
         self._at_once = max(threads - 1, len(_SORTS))  # tries
-        self._beam_memory = self._memory * tuning.BEAM_MEMORY_SHARE / self._at_once
+        self._beam_memory = self._memory * _BEAM_MEMORY_SHARE / self._at_once
         self._under_way: list[_Try] = []
         self._numbers: list[Iterator[int]] = []  # for each sort, those of its next tries
         self._dives_keep_up = True  # whether the last ones found a packing as good as the best
@@ -127,13 +156,13 @@ class FewestGaps:
             return
         self._prepare()
         if not standing.tries[_PASS]:
-            if self.tiling.cells > tuning.CELLS_FOR_A_FIRST_FIT:
+            if self.tiling.cells > _CELLS_FOR_A_FIRST_FIT:
                 yield self._first_fit()
             if not standing.settled:
                 yield self._first_pass()
 
         self._numbers = [itertools.count(ended) for ended in standing.tries]
-        budget = tuning.FIRST_TURN
+        budget = _FIRST_TURN
         while not standing.settled:
             self.run.control.check()
             if self._guides.cooling_is_due(self.work):
@@ -154,14 +183,14 @@ class FewestGaps:
             self.standing.fingerprint = fingerprint
         self._states = states_of(self.tiling, self._room, control)
         self._guides = Guides(self.tiling, control)
-        self._proof = Proof(self._states, self._memory * tuning.TABLE_MEMORY_SHARE)
+        self._proof = Proof(self._states, self._memory * _TABLE_MEMORY_SHARE)
         self._patches = Patches(self.tiling, self._states, self._beam_memory, control)
 
     def _first_fit(self) -> Int64s | None:
         """Any packing at all. With no limit on the gaps, the proof's search is a greedy fill."""
         without_looking_ahead = Proof(self._states._replace(horizon=0), memory=0)
         options = _no_options()
-        for _ in range(tuning.FIRST_FIT_SLICES):
+        for _ in range(_FIRST_FIT_SLICES):
             self.run.control.check()
             costs, goal = self._guides.tightest, self.standing.most_gaps
             end, options, work = without_looking_ahead.advance(costs, options, goal, SLICE)
@@ -179,7 +208,7 @@ class FewestGaps:
     def _begin_tries(self) -> None:
         """Each sort that can help gets one try, and the threads that are left get more."""
         sorts = [_PASS]
-        if self.tiling.cells > tuning.LEAST_PATCH and self.work > tuning.WORK_BEFORE_PATCHES:
+        if self.tiling.cells > LEAST_PATCH and self.work > _WORK_BEFORE_PATCHES:
             sorts.append(_DIVE)
             if self.tiling.neighbours is not None and len(self.standing.packing):
                 sorts.append(_CHAIN)
@@ -192,7 +221,7 @@ class FewestGaps:
         """The steps of a new try, which has this number among its sort."""
         standing, guides = self.standing, self._guides
         if sort == _PASS:
-            temperature = tuning.GUIDING_TEMPERATURES[number % len(tuning.GUIDING_TEMPERATURES)]
+            temperature = _GUIDING_TEMPERATURES[number % len(_GUIDING_TEMPERATURES)]
             return self._pass(number, guides.costs_at(temperature))
         random = self._random(sort, number)
         if sort == _CHAIN:
@@ -203,7 +232,7 @@ class FewestGaps:
 
     def _pass(self, number: int, costs: Costs) -> Steps:
         widest = beam.widest(self._states, self._beam_memory)
-        width = min(tuning.FIRST_WIDTH << min(number, widest.bit_length()), widest)
+        width = min(_FIRST_WIDTH << min(number, widest.bit_length()), widest)
         random = self._random(_PASS, number)
         return beam.one_pass(self._states, costs, width, self.standing.most_gaps, random)
 
@@ -213,7 +242,7 @@ class FewestGaps:
     def _take_turns(self, budget: int) -> Int64s | None:
         """One turn of the proof, and one of each try. Returns a better packing, if one is found."""
         standing = self.standing
-        long_budget = budget * tuning.PROMISING_TURNS if self.threads == 1 else budget
+        long_budget = budget * _PROMISING_TURNS if self.threads == 1 else budget
         is_last_proof = standing.least_gaps == standing.most_gaps
         proof_budget = long_budget if is_last_proof else budget
 

@@ -24,7 +24,15 @@ from packer.native.pointers import Pointer, bare
 from packer.runs.units import Control
 from packer.tiling.room import Room
 from packer.tiling.tiling import Tiling
-from packer.tuning.optimum import HORIZON_SHARE, MOST_HORIZON
+
+# Nanoseconds for testing whether an option fits, and for storing or looking up a state.
+FIT_WORK = 2
+STATE_WORK = 30
+
+# How far a bound looks ahead of the first empty cell, as a share of the longest option's reach,
+# and in cells at most. Every state pays for each of them.
+_HORIZON_SHARE = 0.7
+_MOST_HORIZON = 100
 
 _WORD_BITS = 63  # The sign is left alone.
 _AS_FLAG = -1  # in place of an upper bound
@@ -79,7 +87,7 @@ def states_of(tiling: Tiling, room: Room, control: Control) -> States:
     first_cells = matrix.items[matrix.starts[:-1]].astype(np.int64)
     places = first_cells[matrix.owners]  # for each entry, where its option begins
     reach = int((matrix.items - places)[matrix.items < cells].max(initial=0))
-    horizon = min(1 + int(reach * HORIZON_SHARE), MOST_HORIZON)
+    horizon = min(1 + int(reach * _HORIZON_SHARE), _MOST_HORIZON)
 
     control.check()
     opening, closing = np.full(len(matrix.low), cells), np.zeros(len(matrix.low), np.int64)

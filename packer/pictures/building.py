@@ -23,11 +23,13 @@ from packer.pictures.panels import (
     stacked,
 )
 from packer.pictures.solid_view import Body, SolidView, bodies_of, by_drawing
-from packer.tuning.pictures import (
-    MOST_CELLS_IN_MOVES,
-    MOST_CELLS_ONE_BY_ONE,
-    MOST_PIECES_ONE_BY_ONE,
-)
+
+# Pieces, and cells. A packing of more gets no exploded view, and no picture for each added piece.
+_MOST_PIECES_ONE_BY_ONE = 64
+_MOST_CELLS_ONE_BY_ONE = 2_000
+
+# Cells of a packing times its moves. So many take a few seconds to draw, and about 20 MB as SVG.
+_MOST_CELLS_IN_MOVES = 150_000
 
 _PAGE_WIDTH = 42  # in cells, unless the solid needs more
 _SOLIDS_ACROSS = 4  # so many pictures of the whole solid fit side by side
@@ -50,7 +52,7 @@ def instructions(packing: Arrangement) -> Panel:
     step_view = SolidView(model.grid, zoom=min(1, _STEP_SIDE / side))
     drawings = by_drawing(packing)
     cells = sum(len(body.spots) for body in bodies)
-    is_small = len(bodies) <= MOST_PIECES_ONE_BY_ONE and cells <= MOST_CELLS_ONE_BY_ONE
+    is_small = len(bodies) <= _MOST_PIECES_ONE_BY_ONE and cells <= _MOST_CELLS_ONE_BY_ONE
 
     sections = {"The pieces": list(_key(packing, bodies, view))}
     if not model.grid.solid:
@@ -129,7 +131,7 @@ def _pale(body: Body) -> Body:
 
 def _moves(bodies: list[Body], slides: Sequence[Slide], view: SolidView) -> list[Panel]:
     """For each slide, the part that it happens in, with an arrow on the pieces that have moved."""
-    if len(slides) * sum(len(body.spots) for body in bodies) > MOST_CELLS_IN_MOVES:
+    if len(slides) * sum(len(body.spots) for body in bodies) > _MOST_CELLS_IN_MOVES:
         words = f"{len(slides):,} moves are too many to draw; a .txt file lists them."
         return [captioned(EMPTY_PANEL, words)]
     now = list(bodies)

@@ -8,7 +8,7 @@ import numpy as np
 from packer.geometry.shapes import neighbours
 from packer.model.arrangement import Placement
 from packer.model.model import Model
-from packer.tuning.pictures import CACHED_PLACEMENTS
+from packer.pictures.patches import CACHED_PLACEMENTS
 
 # All are light enough for black text and lines.
 PALETTE = (
@@ -59,7 +59,7 @@ class Colouring:
         sizes = (len(frame.cells) for frame in model.frames)
         self._first_cells = list(itertools.accumulate(sizes, initial=0))
         drawings = [frame.cells for frame in model.frames]
-        if not model.apart:
+        if not model.separate:
             drawings = [np.concatenate(drawings)]
         self._neighbours: list[list[int]] = []
         for cells, frame, first in zip(drawings, model.frames, self._first_cells):

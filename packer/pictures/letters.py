@@ -40,7 +40,7 @@ class Letters:
             piece.name if piece.name in _ONE_MARK_NAMES else None for piece in model.pieces
         ]
         drawings = [frame.spots for frame in model.frames]
-        if not model.apart:
+        if not model.separate:
             drawings = [np.concatenate(drawings)]
         sizes = [(spots.max(axis=0) + 1).tolist() for spots in drawings]
 
@@ -57,7 +57,7 @@ class Letters:
 
         self.places: list[list[int]] = []
         for number, frame in enumerate(model.frames):
-            drawing = number if model.apart else 0
+            drawing = number if model.separate else 0
             layer_width = sizes[drawing][1] + 1
             rows, columns, layers = frame.spots.T
             places = rows * self.width + lefts[drawing] + layers * layer_width + columns

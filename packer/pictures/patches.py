@@ -4,6 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+# Placements. The outline and the neighbours of so many are kept, since the packings of one puzzle
+# share most of their placements. That is more than most puzzles have, and takes some tens of MB.
+CACHED_PLACEMENTS = 1 << 16
+
 Point: TypeAlias = tuple[float, float]
 Loop: TypeAlias = tuple[Point, ...]  # the corners of a closed line
 

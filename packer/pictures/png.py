@@ -8,14 +8,17 @@ from PIL import Image, ImageDraw, ImageFont
 from packer.errors import printable
 from packer.pictures.patches import INK, TEXT, Disc, Loop, Patch, Point, Text
 from packer.pictures.scene import Scene
-from packer.tuning.pictures import MOST_PIXELS
+
+# Pixels. A PNG picture that would have more is drawn at a smaller scale. While it is drawn, it
+# takes 16 bytes for each.
+_MOST_PIXELS = 16_000_000
 
 _PIXELS = 36  # to a unit of the scene
 _SMOOTHING = 2  # the picture is drawn so many times larger and then reduced, to smooth its edges
 
 
 def save(scene: Scene, path: Path) -> None:
-    largest_scale = math.sqrt(MOST_PIXELS / (scene.width * scene.height))
+    largest_scale = math.sqrt(_MOST_PIXELS / (scene.width * scene.height))
     scale = _SMOOTHING * min(_PIXELS, largest_scale)
     size = math.ceil(scene.width * scale), math.ceil(scene.height * scale)
     sheet = _Sheet(size, scale)

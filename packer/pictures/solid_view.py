@@ -11,8 +11,17 @@ from packer.geometry.grids import Grid
 from packer.model.arrangement import Arrangement
 from packer.pictures.colours import blended
 from packer.pictures.panels import Panel
-from packer.pictures.patches import INK, THIN, Disc, Mark, Patch, Point, label_at, shifted
-from packer.tuning.pictures import CACHED_PLACEMENTS
+from packer.pictures.patches import (
+    CACHED_PLACEMENTS,
+    INK,
+    THIN,
+    Disc,
+    Mark,
+    Patch,
+    Point,
+    label_at,
+    shifted,
+)
 
 Spot: TypeAlias = tuple[int, int, int]  # row, column, layer
 
@@ -60,7 +69,7 @@ def by_drawing(packing: Arrangement) -> list[list[int]]:
     """The numbers of the placements in each drawing that has any."""
     found: dict[int, list[int]] = {}
     for number, (_, frame, _) in enumerate(packing.placements):
-        found.setdefault(frame if packing.model.apart else 0, []).append(number)
+        found.setdefault(frame if packing.model.separate else 0, []).append(number)
     return [found[drawing] for drawing in sorted(found)]
 
 

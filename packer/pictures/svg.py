@@ -4,9 +4,8 @@ import functools
 import html
 
 from packer.errors import printable
-from packer.pictures.patches import INK, TEXT, Disc, Loop, Mark, Patch, Text
+from packer.pictures.patches import CACHED_PLACEMENTS, INK, TEXT, Disc, Loop, Mark, Patch, Text
 from packer.pictures.scene import Scene
-from packer.tuning.pictures import CACHED_PLACEMENTS
 
 _PIXELS = 28  # to a unit of the scene
 _FONT_SIZE = 20  # some renderers round tiny sizes, so text is set at this size and scaled down

@@ -11,9 +11,18 @@ from packer.model.frames import SubFrame
 from packer.model.model import Model
 from packer.pictures.colours import EMPTY, Colouring
 from packer.pictures.panels import CAPTION, CAPTION_DROP, SPACING, width_of
-from packer.pictures.patches import THICK, THIN, Loop, Patch, Point, Text, patch_of, shifted
+from packer.pictures.patches import (
+    CACHED_PLACEMENTS,
+    THICK,
+    THIN,
+    Loop,
+    Patch,
+    Point,
+    Text,
+    patch_of,
+    shifted,
+)
 from packer.pictures.seams import crossings, open_border, tab
-from packer.tuning.pictures import CACHED_PLACEMENTS
 
 
 class LayerBox(NamedTuple):
@@ -47,7 +56,7 @@ class TopView:
         self.width = self.height = 0.0
         self._most_width = most_width
         self._polygons: list[list[Loop]] = []  # for each sub-frame and each of its cells
-        drawings = [[frame] for frame in model.frames] if model.apart else [list(model.frames)]
+        drawings = [[frame] for frame in model.frames] if model.separate else [list(model.frames)]
         for frames in drawings:
             self._add_drawing(frames)
 

@@ -118,7 +118,7 @@ def _centres(model: Model) -> list[np.ndarray]:
     for frame in model.frames:
         centres = model.grid.positions(frame.spots) + np.array([left, 0, 0])
         placed.append(centres)
-        if model.apart:
+        if model.separate:
             left = centres[:, 0].max() + 1 + 2 * SPACING
     return placed
 

@@ -90,10 +90,10 @@ def _frame_texts(keys: Table) -> list[object]:
 
 def read_model(keys: Table) -> Model:
     texts = _frame_texts(keys)
-    apart = "frames" in keys
+    separate = "frames" in keys
     grid, guesses = _grid(keys, texts)
-    with near("frames" if apart else "frame"):
-        drawings = _drawings(texts, grid, apart)
+    with near("frames" if separate else "frame"):
+        drawings = _drawings(texts, grid, separate)
     drawings = scaled(keys, drawings, grid)
     areas = [area for number, drawing in enumerate(drawings) for area in _areas(drawing, number)]
     palette = Palette()
@@ -106,7 +106,7 @@ def read_model(keys: Table) -> Model:
         pieces=pieces,
         use=read_range(keys["use"], "use") if "use" in keys else None,
         fits=palette.fits(keys.get("matches", {})),
-        apart=apart,
+        separate=separate,
         max_gaps=max_gaps,
         title=str(keys.get("title", "")),
         source=str(keys.get("source", "")),
@@ -142,7 +142,7 @@ def _grid(keys: Table, texts: list[object]) -> tuple[Grid, tuple[str, ...]]:
     return SQUARE, ()
 
 
-def _drawings(texts: list[object], grid: Grid, apart: bool) -> list[Drawing]:
+def _drawings(texts: list[object], grid: Grid, separate: bool) -> list[Drawing]:
     if not texts:
         raise InputError("frames is empty")
     limits.require(len(texts), limits.SUB_FRAMES, "sub-frames")
@@ -151,7 +151,7 @@ def _drawings(texts: list[object], grid: Grid, apart: bool) -> list[Drawing]:
     for text in texts:
         with near(text):
             drawing = read_shape(text, grid)
-            if apart and drawing.letters:
+            if separate and drawing.letters:
                 raise InputError(
                     "each of `frames` is one sub-frame: draw it with one mark",
                     drawing.line_of(drawing.letters),

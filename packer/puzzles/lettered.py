@@ -17,14 +17,14 @@ _FIGURE = re.compile(rf"\s*({FLAT_FIGURES}|{PILES})\s{_SIDE}", re.IGNORECASE)
 Sides = tuple[int, ...]  # rows, columns and perhaps layers; or the one side of a figure
 
 
-class Side(NamedTuple):
+class LetteredSide(NamedTuple):
     """A number, or a number times a letter."""
 
     factor: int
     letter: str = ""
 
     @classmethod
-    def read(cls, text: str) -> "Side":
+    def read(cls, text: str) -> "LetteredSide":
         return cls(int(text)) if text.isdigit() else cls(int(text[:-1] or 1), text[-1].lower())
 
     def __str__(self) -> str:
@@ -33,13 +33,13 @@ class Side(NamedTuple):
 
 @dataclass(frozen=True)
 class LetteredSize:
-    sides: tuple[Side, ...]
+    sides: tuple[LetteredSide, ...]
     figure: str = ""  # such as "hexagon"; a box has none
 
     def __str__(self) -> str:
         return self.text(self.sides)
 
-    def text(self, sides: Sequence[int | Side]) -> str:
+    def text(self, sides: Sequence[int | LetteredSide]) -> str:
         """The size of this form that has those sides."""
         return f"{self.figure} {'x'.join(map(str, sides))}".lstrip()
 
@@ -74,9 +74,9 @@ class HasLetters(InputError):
 
 def _read_size(text: str) -> LetteredSize | None:
     if figure := _FIGURE.fullmatch(text):
-        return LetteredSize((Side.read(figure[2]),), figure[1].lower())
+        return LetteredSize((LetteredSide.read(figure[2]),), figure[1].lower())
     if box := _BOX.fullmatch(text):
-        return LetteredSize(tuple(Side.read(side) for side in box.groups() if side))
+        return LetteredSize(tuple(LetteredSide.read(side) for side in box.groups() if side))
     return None
 
 

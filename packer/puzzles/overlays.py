@@ -23,7 +23,7 @@ from packer.puzzles.drawings import (
     check_visible,
     zero_among_digits,
 )
-from packer.puzzles.rows import Layers, Row
+from packer.puzzles.rows import DrawnRow, Layers
 
 _DOTS = NO_CELL + SMALL_DOTS  # these mean "no label" on a cell, and may stand where there is none
 _NEEDS_A_CELL = re.compile(f"[^ {re.escape(_DOTS + HOLLOW)}]")
@@ -120,7 +120,7 @@ def _padded_with_spaces(text: str, base: Drawing, blanks: str) -> _Reading | Non
     if depth > 1 or "|" in text or not set(blanks).isdisjoint(text):
         return None
     lines = enumerate(text.split("\n"), 1)
-    found = [Row(number, part) for number, line in lines for part in line.split("/")]
+    found = [DrawnRow(number, part) for number, line in lines for part in line.split("/")]
     if not any(row.characters.endswith((" ", "\t")) for row in found):
         return None
     (found,), separated = _separated([found])
@@ -134,23 +134,23 @@ def _padded_with_spaces(text: str, base: Drawing, blanks: str) -> _Reading | Non
         return None
     if any(len(row.characters) < length or row.characters[:indentation].strip() for row in found):
         return None
-    rectangle = [Row(row.line, row.characters[indentation:]) for row in found]
+    rectangle = [DrawnRow(row.line, row.characters[indentation:]) for row in found]
     return _Reading([rectangle], base, blanks)
 
 
-def _shows(row: Row) -> bool:
+def _shows(row: DrawnRow) -> bool:
     return bool(row.characters.strip())
 
 
 def _separated(layers: Layers) -> tuple[Layers, bool]:
     """Take out the commas, semicolons or tabs between the columns, and say if there were any."""
-    stripped = [Row(row.line, row.characters.strip()) for row in rows.all_rows(layers)]
+    stripped = [DrawnRow(row.line, row.characters.strip()) for row in rows.all_rows(layers)]
     separator = rows.separator_of(stripped)
 
-    def converted(row: Row) -> Row:
+    def converted(row: DrawnRow) -> DrawnRow:
         if separator:
             return rows.without_separator(row, separator, " ")
-        return Row(row.line, row.characters.replace("\t", " "))
+        return DrawnRow(row.line, row.characters.replace("\t", " "))
 
     return [list(map(converted, layer)) for layer in layers], separator is not None
 
@@ -195,7 +195,7 @@ def _readings(text: str, base: Drawing, grid: Grid, blanks: str) -> Iterator[_Re
             if work > _MOST_WORK:
                 raise _unclear()
             work += len(text) + len(base.spots)
-            top_layer = [Row(1, "")] * added + layers[0]
+            top_layer = [DrawnRow(1, "")] * added + layers[0]
             has_empty_rows = not all(like_rows[:added])
             yield _Reading([top_layer, *layers[1:]], base, blanks, has_empty_rows)
 

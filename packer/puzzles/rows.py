@@ -25,12 +25,12 @@ _SEPARATORS = ",;\t"
 _MOST_CHARACTERS_A_FIELD = 3  # a mark, a separator and a space
 
 
-class Row(NamedTuple):
+class DrawnRow(NamedTuple):
     line: int  # in the drawing's text, from 1
     characters: str
 
 
-Layers = list[list[Row]]
+Layers = list[list[DrawnRow]]
 
 
 def plain(text: str) -> str:
@@ -70,7 +70,7 @@ def split_layers(text: str, grid: Grid) -> Layers:
             if layers[-1] and (place > 0 or blank_line):
                 layers.append([])
             if part.strip():
-                layers[-1].extend(Row(number, row) for row in part.split("/"))
+                layers[-1].extend(DrawnRow(number, row) for row in part.split("/"))
         blank_line = None
         limits.require(max(len(layers), len(layers[-1])), limits.SIDE, "cells along one side")
     return layers
@@ -102,24 +102,24 @@ def _check_bars(text: str) -> None:
         )
 
 
-def all_rows(layers: Layers) -> list[Row]:
+def all_rows(layers: Layers) -> list[DrawnRow]:
     return [row for layer in layers for row in layer]
 
 
-def separator_of(rows: Iterable[Row]) -> str | None:
+def separator_of(rows: Iterable[DrawnRow]) -> str | None:
     """Return the comma, semicolon or tab that parts the columns, if one does."""
     text = "\n".join(row.characters.rstrip() for row in rows)
     return next((sign for sign in _SEPARATORS if sign in text), None)
 
 
-def fields_of(row: Row, separator: str) -> list[str]:
+def fields_of(row: DrawnRow, separator: str) -> list[str]:
     most = _MOST_CHARACTERS_A_FIELD * limits.SIDE
     limits.require(len(row.characters), most, "characters in one row")
     reader = csv.reader([row.characters], delimiter=separator, skipinitialspace=True)
     return [field.strip() for field in next(reader, [])]
 
 
-def without_separator(row: Row, separator: str, empty: str) -> Row:
+def without_separator(row: DrawnRow, separator: str, empty: str) -> DrawnRow:
     """Return a row with one character for each field, and `empty` for a field that has none."""
     fields = fields_of(row, separator)
     longest = max(fields, key=len, default="")
@@ -128,10 +128,10 @@ def without_separator(row: Row, separator: str, empty: str) -> Row:
             f"{separator!r} parts some columns of the drawing but not those of {longest[:20]!r}",
             row.line,
         )
-    return Row(row.line, "".join(field or empty for field in fields))
+    return DrawnRow(row.line, "".join(field or empty for field in fields))
 
 
-def widest_spacing(rows: list[Row], grid: Grid) -> int:
+def widest_spacing(rows: list[DrawnRow], grid: Grid) -> int:
     """Return the largest number of which the columns of all marks are multiples, or else 1."""
     if grid.pitch > 1 or any(re.search(r"\S\S", row.characters) for row in rows):
         return 1
@@ -142,7 +142,8 @@ def widest_spacing(rows: list[Row], grid: Grid) -> int:
 def closed_up(layers: Layers, spacing: int) -> Layers:
     """Keep one column in every `spacing`, and drop the spaces at the ends of the rows."""
     return [
-        [Row(row.line, row.characters.rstrip()[::spacing]) for row in layer] for layer in layers
+        [DrawnRow(row.line, row.characters.rstrip()[::spacing]) for row in layer]
+        for layer in layers
     ]
 
 

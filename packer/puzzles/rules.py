@@ -28,7 +28,11 @@ def _fault_of(rule: str, model: Model) -> str | None:
     grid = model.grid
     if rule in (NO_CROSSROADS, FAULT_FREE) and (grid.slanted or grid.solid):
         return f"is for the square grid, and not for the {grid.name} grid"
-    if len(model.frames) > 1 and not model.apart and (rule == FAULT_FREE or _frames_touch(model)):
+    if (
+        len(model.frames) > 1
+        and not model.separate
+        and (rule == FAULT_FREE or _frames_touch(model))
+    ):
         return (
             "could hold in each sub-frame or across the whole drawing: "
             "write the sub-frames as `frames`, and each obeys it by itself"

@@ -15,7 +15,7 @@ _FIRST_LETTER_PAST_ASCII = 0xC0
 
 def start_key(model: Model) -> str | list[str]:
     """Every row is drawn in full, with a dot wherever no piece lies."""
-    if model.apart:
+    if model.separate:
         drawings = [_blank([frame.spots]) for frame in model.frames]
     else:
         drawings = [_blank([frame.spots for frame in model.frames])]
@@ -23,12 +23,12 @@ def start_key(model: Model) -> str | list[str]:
     names = [model.pieces[piece].name for piece, _, _ in start]
     for (_, frame, cells), label in zip(start, _labels(names)):
         rows, columns, layers = model.frames[frame].spots[list(cells)].T
-        drawings[frame if model.apart else 0][layers, rows, columns] = label
+        drawings[frame if model.separate else 0][layers, rows, columns] = label
     texts = [
         "\n".join("".join(f"{''.join(row)}\n" for row in layer) for layer in marks.tolist())
         for marks in drawings
     ]
-    return texts if model.apart else texts[0]
+    return texts if model.separate else texts[0]
 
 
 def _blank(spots: list[np.ndarray]) -> np.ndarray:

@@ -14,7 +14,7 @@ from packer import limits
 from packer.errors import InputError
 from packer.geometry.grids import Grid
 from packer.puzzles import rows
-from packer.puzzles.rows import Layers, Row
+from packer.puzzles.rows import DrawnRow, Layers
 
 _LABEL = re.compile(r"[^\W_](?:[\w:'’+-]|\.(?!\.))*")
 _MARKS = {"": ".", ".": ".", "·": ".", "-": ".", "_": ".", "#": "#", "?": "?"}  # all others label
@@ -50,7 +50,7 @@ def in_marks(text: str, grid: Grid) -> Layers | None:
     return [_layer_in_marks(layer, words) for layer in layers]
 
 
-def _words(row: Row, separator: str | None) -> list[_Word]:
+def _words(row: DrawnRow, separator: str | None) -> list[_Word]:
     if separator:
         fields = rows.fields_of(row, separator)
         return [_Word(field, 2 * column, 2 * column + 1) for column, field in enumerate(fields)]
@@ -68,7 +68,7 @@ def _are_labels(words: list[str]) -> bool:
     return 2 * len(different) > different.total()
 
 
-def _layer_in_marks(layer: list[Row], words: dict[Row, list[_Word]]) -> list[Row]:
+def _layer_in_marks(layer: list[DrawnRow], words: dict[DrawnRow, list[_Word]]) -> list[DrawnRow]:
     """Words below each other share a column. Where they do not line up, their order counts."""
     widest = max((len(words[row]) for row in layer), default=0)
     columns = _columns([words[row] for row in layer])
@@ -83,7 +83,7 @@ def _layer_in_marks(layer: list[Row], words: dict[Row, list[_Word]]) -> list[Row
         for order, word in enumerate(own):
             marks[order if columns is None else columns[word]] = _MARKS.get(word.text, "#")
         last = len(own) if columns is None or not own else columns[own[-1]] + 1
-        marked.append(Row(row.line, "".join(marks[:last])))
+        marked.append(DrawnRow(row.line, "".join(marks[:last])))
     return marked
 
 

@@ -10,10 +10,35 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+from packer.runs.pace import PACE_LEAST_SECONDS
 from packer.runs.pauses import working_seconds
 from packer.runs.units import Unit
-from packer.tuning import large_pieces as tuning
-from packer.tuning.runs import PACE_LEAST_SECONDS
+from packer.runs.work import SLICE
+
+# The part of a stage's time that may go into forecasting, and the seconds between two forecasts.
+_FORECAST_SHARE = 0.03
+_FORECAST_SECONDS = 0.5
+
+# In a long stage, forecasts are this part of its time so far apart, and so cost next to nothing.
+_FORECAST_INTERVAL_SHARE = 0.01
+
+# Seconds after which one forecast makes do with the tours that it has, so that Ctrl-C is answered.
+_LONGEST_FORECAST_SECONDS = 0.05
+
+# The part of the work left that the next forecast keeps, even if its own tours show less.
+_FORECAST_MEMORY = 0.85
+
+# The most that one step takes off the work left, as a part of it, so that it never runs out.
+_MOST_COUNTDOWN = 0.03
+
+# Levels of a path whose untouched children are forecast. Deeper ones are taken as next to nothing.
+_FORECAST_LEVELS = 256
+
+# Work of one survey of a sheaf. A new sheaf gets one, of at most so many tours. Then a forecast
+# makes so many more surveys, mostly of the largest sheaves.
+_SHEAF_SURVEY = SLICE // 25
+_FIRST_SHEAF_TOURS = 256
+_SHEAF_SURVEYS = 24
 
 
 class Tours(Protocol):
@@ -43,7 +68,7 @@ def _sheaves(search: int, unit: Unit) -> Iterator[_Sheaf]:
     if not unit:
         yield _Sheaf(search, ())
     above: list[tuple[int, ...]] = []
-    for depth, (key, index, stop, total) in enumerate(unit[: tuning.FORECAST_LEVELS], 1):
+    for depth, (key, index, stop, total) in enumerate(unit[:_FORECAST_LEVELS], 1):
         # Above the last level, the child `index` has been begun, and the deeper levels describe it.
         first = index if depth == len(unit) else index + 1
         if first < stop:
@@ -85,7 +110,7 @@ class Forecast:
     def step_done(self, work: int, units: Iterable[Sequence[Any]]) -> None:
         """`units` are the pairs of a search's number and a unit that are left."""
         self._work_done += work
-        self._work_left -= min(work, tuning.MOST_COUNTDOWN * self._work_left)
+        self._work_left -= min(work, _MOST_COUNTDOWN * self._work_left)
         now = working_seconds()
         if now < self._due:
             return
@@ -97,14 +122,14 @@ class Forecast:
             self._work_done = 0
             return
         sheaves = [sheaf for pair in pairs for sheaf in _sheaves(*pair)]
-        work_left = self._work_in(sheaves, now + tuning.LONGEST_FORECAST_SECONDS)
+        work_left = self._work_in(sheaves, now + _LONGEST_FORECAST_SECONDS)
         # Tours often miss the few branches that hold most of the work, so a drop is trusted slowly.
-        self._work_left = max(work_left, tuning.FORECAST_MEMORY * self._work_left)
+        self._work_left = max(work_left, _FORECAST_MEMORY * self._work_left)
         seconds_taken = working_seconds() - now
         self._due = now + max(
-            tuning.FORECAST_SECONDS,
-            seconds_taken / tuning.FORECAST_SHARE,
-            (now - self._began) * tuning.FORECAST_INTERVAL_SHARE,
+            _FORECAST_SECONDS,
+            seconds_taken / _FORECAST_SHARE,
+            (now - self._began) * _FORECAST_INTERVAL_SHARE,
         )
 
     def _work_in(self, sheaves: list[_Sheaf], deadline: float) -> float:
@@ -116,14 +141,14 @@ class Forecast:
         all_tours = list(self._tours.values())
         for tours in all_tours:
             if not tours.tours and working_seconds() < deadline:
-                tours.more(tuning.SHEAF_SURVEY, tuning.FIRST_SHEAF_TOURS)
-        for turn in range(tuning.SHEAF_SURVEYS):
+                tours.more(_SHEAF_SURVEY, _FIRST_SHEAF_TOURS)
+        for turn in range(_SHEAF_SURVEYS):
             works = list(map(_work_of, all_tours))
             if working_seconds() > deadline or not any(works):
                 break
             # A sheaf may only seem small, so in every second turn all have the same chance.
             (tours,) = self._dice.choices(all_tours, None if turn % 2 else works)
-            tours.more(tuning.SHEAF_SURVEY, math.inf)
+            tours.more(_SHEAF_SURVEY, math.inf)
         return sum(map(_work_of, all_tours))
 
     def _new_tours(self, sheaf: _Sheaf) -> Tours:

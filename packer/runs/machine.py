@@ -12,7 +12,12 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from packer.tuning.runs import LEAST_USABLE_BYTES
+# The share of the usable memory that tables take by default. The rest is for everything else.
+DEFAULT_MEMORY_SHARE = 0.5
+
+# Bytes that count as usable even where a limit on the address space has nearly been reached.
+_LEAST_USABLE_BYTES = 1 << 24
+
 
 OWN_GROUPS = Path("/proc/self/cgroup")
 GROUPS_ROOT = Path("/sys/fs/cgroup")
@@ -40,7 +45,7 @@ def usable_memory() -> int:
             import psutil
 
             unused = address_space - psutil.Process().memory_info().vms
-            usable = min(usable, max(unused, LEAST_USABLE_BYTES))
+            usable = min(usable, max(unused, _LEAST_USABLE_BYTES))
     return usable
 
 

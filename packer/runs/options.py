@@ -8,8 +8,7 @@ from typing import TypedDict
 
 from packer.errors import InputError
 from packer.files.reading import PathLike
-from packer.runs.machine import usable_cores, usable_memory
-from packer.tuning.runs import DEFAULT_MEMORY_SHARE
+from packer.runs.machine import DEFAULT_MEMORY_SHARE, usable_cores, usable_memory
 
 _MOST_JOBS = 4096
 _LEAST_MEMORY = 1 << 20

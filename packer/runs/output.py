@@ -11,7 +11,12 @@ from packer.errors import InputError
 from packer.files import writing
 from packer.runs.plan import Slot
 from packer.runs.run import Run
-from packer.tuning.runs import CHECKSUM_BLOCK_BYTES, EARLY_WRITE_BYTES
+
+# Bytes of an output file that are read at a time for its checksum: few calls, and little memory.
+_CHECKSUM_BLOCK_BYTES = 1 << 24
+
+# Bytes from which a block of output is sent to the disk at once. Smaller ones are not worth a call.
+_EARLY_WRITE_BYTES = 1 << 16
 
 
 @dataclass
@@ -69,7 +74,7 @@ class Output:
         checksum = 0
         if unread and path.exists():
             with open(path, "rb") as file:
-                while block := file.read(min(unread, CHECKSUM_BLOCK_BYTES)):
+                while block := file.read(min(unread, _CHECKSUM_BLOCK_BYTES)):
                     unread -= len(block)
                     checksum = zlib.crc32(block, checksum)
         if unread or checksum != self.state.crc32:
@@ -81,7 +86,7 @@ class Output:
         self.file.write(data)
         self.state.bytes += len(data)
         self.state.crc32 = zlib.crc32(data, self.state.crc32)
-        if hasattr(os, "posix_fadvise") and len(data) > EARLY_WRITE_BYTES:
+        if hasattr(os, "posix_fadvise") and len(data) > _EARLY_WRITE_BYTES:
             # This starts the writing to disk now, so that a save has little to wait for.
             os.posix_fadvise(self.file.fileno(), start, len(data), os.POSIX_FADV_DONTNEED)
 

@@ -4,7 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from packer.runs.pauses import working_seconds
-from packer.tuning.runs import PACE_LEAST_SECONDS, PACE_LEAST_STEPS
+
+# The seconds, and the finished slices or rows, that a pace must rest on before it gives the time
+# left. Less than that mostly measures the filling of caches.
+PACE_LEAST_SECONDS = 1.0
+PACE_LEAST_STEPS = 8
 
 
 class _Reading(NamedTuple):

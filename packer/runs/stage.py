@@ -16,17 +16,23 @@ from packer.runs.meter import Meter
 from packer.runs.options import Progress
 from packer.runs.pace import Pace
 from packer.runs.units import Control, Search, Step, can_split, remaining, split
-from packer.runs.workers import Threads, Workers
-from packer.tuning.runs import (
-    FIRST_SLICE,
-    MERGE_GROWTH,
-    MERGE_MARGIN_BYTES,
-    MERGE_MARGIN_SHARE,
-    MOST_LOSSES_OF_A_UNIT,
-    SLICE,
-    UNITS_PER_THREAD,
-    WAIT_SECONDS,
-)
+from packer.runs.work import SLICE
+from packer.runs.workers import UNITS_PER_THREAD, WAIT_SECONDS, Threads, Workers
+
+# Nanoseconds of work in a search's first slice. Most searches end within it, and need no thread.
+_FIRST_SLICE = SLICE // 16
+
+# Gathered arrays are merged once they hold so many times the bytes of the last merge, and so many
+# bytes more. The factor keeps the total cost of merging linear; the margin spares small searches.
+_MERGE_GROWTH = 3
+_MERGE_MARGIN_BYTES = 1 << 25
+
+# The margin is at most this part of the memory allowed, as a merge takes several times its input.
+_MERGE_MARGIN_SHARE = 1 / 16
+
+# How often a cluster may give one unit up before the run ends. By default dask gives a unit up
+# when four workers have died with it, which jobs that end together can cause by chance.
+_MOST_LOSSES_OF_A_UNIT = 3
 
 # The pair [number of a search, unit of that search]. Python has no type for a list of two kinds.
 # A stage tells its pairs apart by identity, since it changes them in place.
@@ -117,12 +123,12 @@ class Stage:
 
     def gather(self, merge: Callable[[list[np.ndarray]], np.ndarray], memory: int) -> None:
         """Finish searches whose outputs go into `arrays`, where they are merged now and then."""
-        margin = min(MERGE_MARGIN_BYTES, memory * MERGE_MARGIN_SHARE)
+        margin = min(_MERGE_MARGIN_BYTES, memory * _MERGE_MARGIN_SHARE)
         for search, array in self.outputs():
             arrays = self.arrays[search]
             arrays.append(array)
             held = sum(each.nbytes for each in arrays)
-            if held > MERGE_GROWTH * arrays[0].nbytes + margin:
+            if held > _MERGE_GROWTH * arrays[0].nbytes + margin:
                 arrays[:] = [merge(arrays)]
 
     def outputs(self, ordered: bool = False) -> Iterator[tuple[int, np.ndarray]]:
@@ -169,7 +175,7 @@ class Stage:
         """Each step must be recorded before the next is asked for."""
         on_threads = isinstance(self.workers, Threads)
         if on_threads and len(self.units) == 1 and self._first_is_whole_tree():
-            yield self._advance_here(control, self._within_turn(FIRST_SLICE))
+            yield self._advance_here(control, self._within_turn(_FIRST_SLICE))
         while self.units:
             if self.meter.left >= SLICE and self.workers.capacity():
                 yield from self._steps_of_workers(control, ordered)
@@ -245,7 +251,7 @@ class Stage:
         if error is None or not self.workers.lost(error):
             return False
         self._losses[id(pair)] = self._losses.get(id(pair), 0) + 1
-        if self._losses[id(pair)] >= MOST_LOSSES_OF_A_UNIT:
+        if self._losses[id(pair)] >= _MOST_LOSSES_OF_A_UNIT:
             raise WorkersKeepDying(
                 "one part of the search has killed its worker again and again, most likely for "
                 "lack of memory; see the workers' logs, and give them more or a smaller --memory"

@@ -25,7 +25,9 @@ from packer.files.locks import FileLock, LockBusy, locked
 from packer.files.reading import PathLike
 from packer.migrations.runs import FORMAT, upgrade
 from packer.runs.options import StoredCommand
-from packer.tuning.runs import STORE_LOCK_SECONDS
+
+# Seconds to wait for the lock of a run's folder, since `packer status` holds it for an instant.
+_STORE_LOCK_SECONDS = 0.1
 
 _STATE_FILE = "state.json"
 _LOCK_FILE = "lock"
@@ -147,7 +149,7 @@ class Store:
             cause = f"this folder holds {foreign[0]!r} and no run: name a new or empty one"
             raise InputError(cause, file=self.folder)
         try:
-            self._lock.acquire(STORE_LOCK_SECONDS)
+            self._lock.acquire(_STORE_LOCK_SECONDS)
         except LockBusy:
             raise InputError("another process is working on this run", file=self.folder) from None
 

@@ -11,17 +11,25 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from packer.errors import InputError, notes
 from packer.installation import MixedReleases, hash_of_sources
-from packer.runs.machine import usable_memory
+from packer.runs.machine import DEFAULT_MEMORY_SHARE, usable_memory
 from packer.runs.units import Control, MemoryBound, Search, Step, Unit
-from packer.tuning.runs import (
-    CLUSTER_SLICE,
-    CONNECT_SECONDS,
-    DEFAULT_MEMORY_SHARE,
-    DISCONNECT_SECONDS,
-    SLICE,
-    UNITS_PER_THREAD,
-    WORKER_POLL_SECONDS,
-)
+from packer.runs.work import SLICE
+
+# Seconds for which the main thread waits for its workers, before it looks for Ctrl-C again.
+WAIT_SECONDS = 0.05
+
+# Units under way for each thread. With one of them waiting, no thread has to wait.
+UNITS_PER_THREAD = 2
+
+# Nanoseconds of work in one slice on a cluster, where each slice costs a round trip.
+_CLUSTER_SLICE = 20 * SLICE
+
+# Seconds to wait for a scheduler's first answer, and for its last.
+_CONNECT_SECONDS = 10
+_DISCONNECT_SECONDS = 0.2
+
+# Seconds between two questions to the scheduler about its workers.
+_WORKER_POLL_SECONDS = 2.0
 
 _FITTING = threading.Lock()  # the threads of a cluster's worker share each search
 _SAME_RELEASE = "install the same release of packer on every machine, and start the workers again"
@@ -80,7 +88,9 @@ class Cluster:
             raise InputError(cause) from None
         self._release = hash_of_sources()  # Two releases may have one version number.
         try:
-            self.client = distributed.Client(address, set_as_default=False, timeout=CONNECT_SECONDS)
+            self.client = distributed.Client(
+                address, set_as_default=False, timeout=_CONNECT_SECONDS
+            )
         except (OSError, ValueError, TypeError) as error:
             raise InputError(f"no scheduler answers at {address}: {error}") from None
         self.pool = self.client.get_executor(pure=False)
@@ -99,7 +109,7 @@ class Cluster:
 
     def capacity(self) -> int:
         """How many units to have under way. Without workers, some wait at the scheduler."""
-        if time.monotonic() > self._asked_at + WORKER_POLL_SECONDS:
+        if time.monotonic() > self._asked_at + _WORKER_POLL_SECONDS:
             self._count_threads()
         return UNITS_PER_THREAD * (self._threads or 1)
 
@@ -155,7 +165,7 @@ class Cluster:
         return True
 
     def close(self) -> None:
-        self.client.close(timeout=DISCONNECT_SECONDS)
+        self.client.close(timeout=_DISCONNECT_SECONDS)
 
 
 def _is_lost_connection(answer: object) -> bool:
@@ -180,7 +190,7 @@ def _advance(release: str, search: Search, unit: Unit, memory_share: float | Non
     if memory_share is not None:
         assert isinstance(search, MemoryBound)
         _fit(search, memory_share)
-    return search.advance(unit, CLUSTER_SLICE, Control())
+    return search.advance(unit, _CLUSTER_SLICE, Control())
 
 
 def _fit(search: MemoryBound, memory_share: float) -> None:

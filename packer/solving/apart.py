@@ -13,7 +13,7 @@ from packer.cover.problem import ExactCover
 from packer.engine import methods
 from packer.engine.methods import Ability
 from packer.errors import InputError
-from packer.formats.loading import Problem
+from packer.formats.loading import Loaded
 from packer.model.model import Model
 from packer.puzzles.packing import Packing
 from packer.puzzles.puzzle import Puzzle
@@ -26,10 +26,13 @@ from packer.solving.preparing import prepare, why_none
 from packer.tiling import obstacles
 from packer.tiling.layout import Layout
 from packer.tiling.obstacles import Impossible
-from packer.tuning.apart import ASSEMBLY_BATCH
+
+# Packings in one step of the listing. Those that the step cannot examine wait in its units, which
+# a save has to write; with fewer, Python's share of an easy packing's time grows.
+ASSEMBLY_BATCH = 512
 
 
-def can_be_taken_apart(problem: Problem, solver: str) -> Puzzle:
+def can_be_taken_apart(problem: Loaded, solver: str) -> Puzzle:
     """Return the puzzle, or refuse what `--apart` does not go with."""
     if isinstance(problem, ExactCover):
         raise InputError("--apart needs pieces, and an exact-cover problem has none")

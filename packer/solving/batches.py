@@ -81,7 +81,7 @@ class ChoiceReader(Reader[Choice]):
         return self._json.encode(self._given_numbers[batch.rows])
 
 
-class Numbering(Protocol):
+class PlacementNumbers(Protocol):
     """What numbers a puzzle's placements, as a layout does."""
 
     @property
@@ -94,7 +94,7 @@ class Numbering(Protocol):
 class PackingReader(Reader[Packing]):
     """A row has placements and gaps, but not the pieces of `start`."""
 
-    def __init__(self, model: Model, numbering: Numbering) -> None:
+    def __init__(self, model: Model, numbering: PlacementNumbers) -> None:
         self.model = model
         self._numbering = numbering
         self._first_of_start = numbering.placement_count  # Those are numbered on from here.

@@ -17,9 +17,9 @@ from packer.errors import CountOverflow, InputError
 from packer.frontier.tables import TooLarge
 from packer.runs.meter import NotQuick
 from packer.runs.run import Run
+from packer.runs.work import BATCH, QUICK
 from packer.subframes.lists import Lists
 from packer.tiling.layout import Layout
-from packer.tuning.runs import BATCH, QUICK
 from packer.workers import answers
 from packer.workers.algorithm_x import algorithm_x, weighted_plan
 

@@ -24,6 +24,7 @@ from packer.runs.meter import NotQuick
 from packer.runs.plan import Slot
 from packer.runs.run import Run
 from packer.runs.units import Control, Search, Step, Unit
+from packer.runs.work import BATCH, SLICE
 from packer.solving.counting import anchored_problem
 from packer.solving.fullest import showing_fullest
 from packer.subframes.combination import partition_search
@@ -33,7 +34,6 @@ from packer.subframes.lists import Lists
 from packer.tiling.board import NO_PIECE
 from packer.tiling.canonical import Forms, LeastImages
 from packer.tiling.layout import Layout
-from packer.tuning.runs import BATCH, SLICE
 from packer.workers import answers
 from packer.workers.staff import portfolio_for
 

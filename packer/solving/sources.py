@@ -20,15 +20,15 @@ from packer.model.model import Model
 from packer.puzzles.packing import Packing
 from packer.runs.run import Run
 from packer.runs.units import Search
+from packer.runs.work import BATCH
 from packer.solving import listing
 from packer.solving.batches import Batch, ChoiceReader, PackingReader, Solution
 from packer.solving.preparing import prepare, why_none
-from packer.solving.stream import OBJECTS_AT_ONCE, Source, in_parts
+from packer.solving.stream import OBJECTS_AT_ONCE, SolutionSource, in_parts
 from packer.subframes.given import GivenPartitions
 from packer.tiling.layout import Layout
 from packer.tiling.obstacles import Impossible
 from packer.tiling.symmetry import Symmetry
-from packer.tuning.runs import BATCH
 
 if TYPE_CHECKING:
     from packer.apart.search import Tally
@@ -272,7 +272,7 @@ def first_of_class(model: Model, symmetry: str) -> Callable[[Packing], bool]:
     return is_first
 
 
-def source_of(problem: ExactCover | Model, wanted: Wanted, run: Run) -> Source[Any]:
+def source_of(problem: ExactCover | Model, wanted: Wanted, run: Run) -> SolutionSource[Any]:
     if isinstance(problem, ExactCover):
         return ChoiceSource(problem, wanted, run)
     return PackingSource(problem, wanted, run)

@@ -23,7 +23,7 @@ _GIVEN = Slot[int]("given", int)
 _SEARCH = "solutions"  # the part of the plan that belongs to the search
 
 
-class Source(Protocol[Solution]):
+class SolutionSource(Protocol[Solution]):
     def batches(self, limit: int | None) -> Iterator[Batch[Solution]]:
         """From where the run stopped. It may give more than the limit."""
 
@@ -37,7 +37,7 @@ class Source(Protocol[Solution]):
 class Solutions(Generic[Solution]):
     """Nothing is searched, and the run is not entered, until solutions are asked for."""
 
-    def __init__(self, source: Source[Solution], run: Run, limit: int | None) -> None:
+    def __init__(self, source: SolutionSource[Solution], run: Run, limit: int | None) -> None:
         if limit is not None and limit < 1:
             raise InputError(f"the limit must be at least 1, not {limit}")
         self.source = source

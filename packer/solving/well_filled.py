@@ -4,8 +4,11 @@ import numpy as np
 
 from packer.engine.methods import BEAM, GRAPH, Method
 from packer.runs.run import Run
+from packer.runs.work import SLICE
 from packer.tiling.layout import Layout
-from packer.tuning.optimum import WELL_FILLED_WORK
+
+# Nanoseconds of work that a plain `solve` spends on filling the frame well.
+_WELL_FILLED_WORK = 4 * SLICE
 
 
 def well_filled(layout: Layout, method: Method | None, run: Run) -> np.ndarray | None:
@@ -28,7 +31,7 @@ def well_filled(layout: Layout, method: Method | None, run: Run) -> np.ndarray |
     for options in search.turns():
         if options is not None:
             row = whole.origin[options][None]
-        if search.work >= WELL_FILLED_WORK:
+        if search.work >= _WELL_FILLED_WORK:
             break
     run.meter.spend(search.work)
     return row

@@ -1,7 +1,7 @@
 """A *strip* is all frames of one cross-section at once, such as 4x1, 4x2, 4x3 and so on.
 
-It is swept like a frame (see frontier/), one *slice* of the cross-section after the other. But any
-slice is like the next, so a frontier that comes again further on is the same *state*.
+It is swept like a frame (see frontier/), one cross-section, or *section*, after the other. But any
+section is like the next, so a frontier that comes again further on is the same *state*.
 
 members.py     the puzzles that a size with letters stands for
 periodic.py    a strip's placements, and those of its symmetric packings

@@ -1,8 +1,8 @@
 """Counting the packings of every length of a strip, exactly.
 
 After k rounds, a state's *value* is its number of paths that pass k more gates, of which the last
-is flat. So the value of the empty strip is the number of packings of k slices. One round goes
-through a slice backwards, and gives each state the sum of its successors' values.
+is flat. So the value of the empty strip is the number of packings of k sections. One round goes
+through a section backwards, and gives each state the sum of its successors' values.
 """
 
 from dataclasses import dataclass, field
@@ -17,10 +17,13 @@ from packer.native.compile import kernel
 from packer.native.pointers import bare
 from packer.runs.plan import Plan, Slot
 from packer.runs.units import Control
+from packer.runs.work import SLICE
 from packer.strips.states import StripStates
 from packer.tiling.room import Room
-from packer.tuning import strips as tuning
-from packer.tuning.runs import SLICE
+
+# Work of adding one digit of a value, and of Python's part in a round.
+_DIGIT_WORK = 1
+_ROUND_WORK = 10_000
 
 Numbers = NDArray[np.uint32]  # Each row is one number in base 2 ** 32, its lowest digit first.
 _DIGIT_BITS = 32
@@ -53,18 +56,18 @@ class _Rounds:
 
     counts: list[str]  # those after the blocks; in hexadecimal, since decimals are slow to save
     gates: np.ndarray  # their values after the last round
-    # The counts of 1, 2, 3, ... slices, each as a row of bytes. An array is saved only once.
+    # The counts of 1, 2, 3, ... sections, each as a row of bytes. An array is saved only once.
     blocks: list[np.ndarray] = field(default_factory=list)
 
     @property
     def done(self) -> int:
         return len(self.blocks) * _BLOCK + len(self.counts)
 
-    def count(self, slices: int) -> int:
-        block, row = divmod(slices - 1, _BLOCK)
+    def count(self, sections: int) -> int:
+        block, row = divmod(sections - 1, _BLOCK)
         if block < len(self.blocks):
             return int.from_bytes(self.blocks[block][row].tobytes())
-        return int(self.counts[slices - 1 - len(self.blocks) * _BLOCK], 16)
+        return int(self.counts[sections - 1 - len(self.blocks) * _BLOCK], 16)
 
     def add(self, gates: Numbers) -> None:
         self.gates = gates
@@ -100,17 +103,17 @@ def _leading_to(goals: Bools, sources: Int32s, targets: Int32s, control: Control
 class Lengths:
     """Only the states that can lead to a packing are kept. Their values lie in this order:
 
-    | other states, from the end of a slice to its start | gates | gates, one round earlier |
+    | other states, from the end of a section to its start | gates | gates, one round earlier |
     """
 
     def __init__(self, states: StripStates, plan: Plan, control: Control, room: Room) -> None:
         self.control = control
         self.room = room
         self.closed = states.closed
-        self._known_slices = states.slices
+        self._known_sections = states.sections
 
         sources, targets = states.edges
-        depths = states.places - states.strip.slice_starts[states.places]
+        depths = states.places - states.strip.section_starts[states.places]
         is_flat = (depths == 0) & ~states.windows.any(axis=1)
         is_live = _leading_to(is_flat, sources, targets, control)
         live = np.flatnonzero(is_live)
@@ -134,30 +137,30 @@ class Lengths:
         slot = _ROUNDS.of(digest(self._starts, self._targets, start))
         self._rounds = plan.once(slot, lambda: _Rounds([], start))
 
-    def count(self, slices: int) -> int:
-        assert self.closed or slices <= self._known_slices
-        while self.done < slices:
+    def count(self, sections: int) -> int:
+        assert self.closed or sections <= self._known_sections
+        while self.done < sections:
             self._round()
-        return self._rounds.count(slices)
+        return self._rounds.count(sections)
 
     @property
     def done(self) -> int:
-        """The slices that are counted."""
+        """The sections that are counted."""
         return self._rounds.done
 
     @property
     def nbytes_of_counts(self) -> int:
         return sum(block.nbytes for block in self._rounds.blocks)
 
-    def work_to(self, slices: int) -> float:
-        """About the work that is left before so many slices are counted."""
+    def work_to(self, sections: int) -> float:
+        """About the work that is left before so many sections are counted."""
         done = self.done
-        digits = self._rounds.gates.shape[1] * slices / max(done, 1)
-        return (slices - done) * (tuning.ROUND_WORK + self._digit_work * digits)
+        digits = self._rounds.gates.shape[1] * sections / max(done, 1)
+        return (sections - done) * (_ROUND_WORK + self._digit_work * digits)
 
     @property
     def _digit_work(self) -> int:
-        return tuning.DIGIT_WORK * (len(self._starts) + len(self._targets))
+        return _DIGIT_WORK * (len(self._starts) + len(self._targets))
 
     def _round(self) -> None:
         earlier = self._rounds.gates

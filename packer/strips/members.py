@@ -39,14 +39,14 @@ class Members:
 
     @cached_property
     def reach(self) -> int:
-        """No piece spans more slices than this."""
+        """No piece spans more sections than this."""
         shapes = itertools.chain.from_iterable(piece.orientations for piece in self.first.pieces)
         spans = np.array([np.ptp(decode(shape), axis=0) for shape in shapes])
-        # On a slanted grid, a slice need not lie along an axis of the lattice.
+        # On a slanted grid, a section need not lie along an axis of the lattice.
         return int((spans.sum(axis=1) if self.first.grid.slanted else spans).max()) + 1
 
     def is_strip_along(self, axis: int) -> bool:
-        """Whether this side can grow by itself, and the same placements start in every slice."""
+        """Whether this side can grow by itself, and the same placements start in every section."""
         first = self.first
         if not self.size.stands_alone(axis):
             return False

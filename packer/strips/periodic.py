@@ -2,10 +2,10 @@
 
 The packings that a symmetry leaves as they are make a strip too, whose cells and options are
 orbits. If the symmetry swaps the two ends, that strip is *folded*. It runs from the middle
-outwards, so that only its first few slices differ from the others:
+outwards, so that only its first few sections differ from the others:
 
-    slices of the frame    0 1 2 3 4 5 6        0 1 2 3 4 5
-    slices of the strip    3 2 1 0 1 2 3        2 1 0 0 1 2
+    sections of the frame    0 1 2 3 4 5 6        0 1 2 3 4 5
+    sections of the strip    3 2 1 0 1 2 3        2 1 0 0 1 2
 """
 
 import dataclasses
@@ -22,30 +22,33 @@ from packer.tiling.board import Board
 from packer.tiling.orbits import Orbits, orbit_leaders
 from packer.tiling.tiling import Tiling, by_first_cell
 
-# Slices that a sample has to spare, so that its far end is never in sight.
+# Cells of the largest sample. A strip that needs more is too wide for a window anyway.
+CELLS_OF_A_SAMPLE = 20_000
+
+# Sections that a sample has to spare, so that its far end is never in sight.
 _SPARE_SLICES = 4
 
 
 class Strip(NamedTuple):
-    """Some slices, of which the last is repeated for ever."""
+    """Some sections, of which the last is repeated for ever."""
 
     sweep: Sweep
-    slice_starts: Int64s  # For each place, the first place of its slice,
-    slice_ends: Int64s  # and that of the next slice.
+    section_starts: Int64s  # For each place, the first place of its section,
+    section_ends: Int64s  # and that of the next section.
 
 
 def sample_length(reach: int, folded: bool) -> int:
-    """The slices that a sample needs, if no piece spans more than `reach`."""
+    """The sections that a sample needs, if no piece spans more than `reach`."""
     return 2 * (_first_regular(reach) + reach + _SPARE_SLICES) if folded else reach + _SPARE_SLICES
 
 
 def _first_regular(reach: int) -> int:
-    """A slice of a folded strip in which no piece starts that crosses the fold."""
+    """A section of a folded strip in which no piece starts that crosses the fold."""
     return reach // 2 + 1
 
 
-def _slices_of_cells(model: Model, axis: int) -> np.ndarray:
-    """The slice that each cell of the frame lies in."""
+def _sections_of_cells(model: Model, axis: int) -> np.ndarray:
+    """The section that each cell of the frame lies in."""
     spots = model.frames[0].spots
     along = spots[:, axis]
     if model.grid.slanted and axis == 1:
@@ -62,45 +65,45 @@ class Sample:
         assert not board.ranges.condition_count and board.tiling.colours is None
         self.board = board
         self.reach = reach
-        self.slices = _slices_of_cells(board.model, axis)[board.order]  # of the tiling's cells
-        self.length = int(self.slices.max()) + 1
+        self.sections = _sections_of_cells(board.model, axis)[board.order]  # of the tiling's cells
+        self.length = int(self.sections.max()) + 1
 
     def strip(self) -> Strip | None:
         """That of all packings."""
         assert self.length >= sample_length(self.reach, folded=False)
-        numbers = self._numbers(self.slices)
-        return _strip_of(_renumbered(self.board.tiling, numbers), np.sort(self.slices), 0)
+        numbers = self._numbers(self.sections)
+        return _strip_of(_renumbered(self.board.tiling, numbers), np.sort(self.sections), 0)
 
     def swaps_ends(self, item_map: np.ndarray) -> bool:
-        images = self.slices[item_map[: len(self.slices)]]
-        if np.array_equal(images, self.slices):
+        images = self.sections[item_map[: len(self.sections)]]
+        if np.array_equal(images, self.sections):
             return False
-        assert np.array_equal(images, self.length - 1 - self.slices), "a symmetry keeps the axis"
+        assert np.array_equal(images, self.length - 1 - self.sections), "a symmetry keeps the axis"
         return True
 
     def strip_fixed_by(self, item_map: np.ndarray) -> Strip | None:
         """That of the packings which a symmetry leaves as they are."""
         assert self.length >= sample_length(self.reach, folded=True)
-        slices, regular = self.slices, 0
+        sections, regular = self.sections, 0
         if self.swaps_ends(item_map):
-            slices = np.abs(2 * slices - (self.length - 1)) // 2
+            sections = np.abs(2 * sections - (self.length - 1)) // 2
             regular = _first_regular(self.reach)
-        numbers = self._numbers(slices)
+        numbers = self._numbers(sections)
         new_map = np.empty_like(item_map)
         new_map[numbers] = numbers[item_map]
         fixed = Orbits(_renumbered(self.board.tiling, numbers), new_map[None]).fixed_by(0)
-        if not len(fixed.matrix):  # Then its cells need not be orbits, and any slices will do.
+        if not len(fixed.matrix):  # Then its cells need not be orbits, and any sections will do.
             return _strip_of(fixed, np.arange(fixed.cells), 0)
-        leading_cells = np.unique(orbit_leaders(new_map)[: len(slices)])
-        return _strip_of(fixed, np.sort(slices)[leading_cells], regular)
+        leading_cells = np.unique(orbit_leaders(new_map)[: len(sections)])
+        return _strip_of(fixed, np.sort(sections)[leading_cells], regular)
 
-    def _numbers(self, slices: np.ndarray) -> np.ndarray:
-        """A new number for each item, such that the cells of every slice come in the same order."""
+    def _numbers(self, sections: np.ndarray) -> np.ndarray:
+        """A new number for each item, such that every section's cells come in the same order."""
         spots = self.board.frame.spots[self.board.order]
         # The longer side of the cross-section changes more slowly, which keeps pieces compact.
-        in_first = spots[self.slices == 0]
+        in_first = spots[self.sections == 0]
         axes = np.argsort(np.ptp(in_first, axis=0), kind="stable")
-        order = np.lexsort([*spots.T[axes], self.slices, slices])
+        order = np.lexsort([*spots.T[axes], self.sections, sections])
         numbers = np.arange(self.board.ranges.total)
         numbers[order] = np.arange(len(order))
         return numbers
@@ -121,17 +124,17 @@ def _renumbered(tiling: Tiling, numbers: np.ndarray) -> Tiling:
     return renumbered.select(by_first_cell(matrix))
 
 
-def _strip_of(tiling: Tiling, slices: np.ndarray, regular: int) -> Strip | None:
-    """`slices` has that of each cell, rising. All from slice `regular` on are alike."""
-    assert len(slices) == tiling.cells
+def _strip_of(tiling: Tiling, sections: np.ndarray, regular: int) -> Strip | None:
+    """`sections` has that of each cell, rising. All from section `regular` on are alike."""
+    assert len(sections) == tiling.cells
     sweep = sweep_of(tiling)
     if sweep is None:
         return None
     assert not sweep.gaps.any(), "the gaps need no counting"
-    starts = offsets(np.bincount(slices))
+    starts = offsets(np.bincount(sections))
 
     def look(number: int) -> list[list[list[int]]]:
-        """For each place of a slice, the cells of the options that start there."""
+        """For each place of a section, the cells of the options that start there."""
         places = range(starts[number], starts[number + 1])
         return [_forms_at(tiling, sweep, place) for place in places]
 
@@ -139,7 +142,7 @@ def _strip_of(tiling: Tiling, slices: np.ndarray, regular: int) -> Strip | None:
     assert look(last) == look(last + 1), "the sample is long enough"
     while last and look(last - 1) == look(last):
         last -= 1
-    own = slices[: starts[last + 1]]
+    own = sections[: starts[last + 1]]
     return Strip(sweep, starts[own], starts[own + 1])
 
 

@@ -1,12 +1,12 @@
-"""Finding the states of a strip, one slice after the other.
+"""Finding the states of a strip, one section after the other.
 
 A *state* is a place and a window (see frontier/windows.py). Each edge lays one option, and leads to
-the next empty cell, but never further than the start of the next slice. A state there is a *gate*.
-If a gate's first cell is filled, its one edge lays nothing. So a path passes one gate in each
-slice, and it is a packing if it ends at a *flat* gate, whose window is empty.
+the next empty cell, but never further than the start of the next section. A state there is a
+*gate*. If a gate's first cell is filled, its one edge lays nothing. So a path passes one gate in
+each section, and it is a packing if it ends at a *flat* gate, whose window is empty.
 
-A state is expanded in the first slice in which it occurs, and never again. Once a slice brings no
-new gate, the states are *closed*: they then hold all that can happen at any length.
+A state is expanded in the first section in which it occurs, and never again. Once a section brings
+no new gate, the states are *closed*: they then hold all that can happen at any length.
 """
 
 import math
@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from packer.frontier.build import FIRST_GRAPH_ROWS
 from packer.frontier.seen import BUSY, NODE_BITS, NODE_MASK, code_of, find, rehash
 from packer.frontier.windows import forced_gaps
 from packer.native.arrays import Int32s, Int64s, Uint64s, WidePlanes, WideRows
@@ -23,14 +24,25 @@ from packer.native.pointers import bare
 from packer.native.vectors import sift
 from packer.native.wide import low_bits, lowest, narrow, wides
 from packer.runs.units import Control
+from packer.runs.work import SLICE
 from packer.strips.periodic import Strip
-from packer.tuning import strips as tuning
-from packer.tuning.kernels import FIRST_GRAPH_ROWS
-from packer.tuning.runs import SLICE
+
+# The share of the memory for finding states. `sequence` needs the rest to sort their edges, and
+# `smallest` to search a member that no strip refutes.
+STATES_MEMORY_SHARE = 0.3
+
+# Work of looking at one state or one of its successors. Most of it is the wait for the hash table.
+_STEP_WORK = 60
+# Steps that one call of the kernel makes at least, so that Python's share stays small.
+_FEWEST_STEPS = 1024
+# The hash table is doubled when this share of it is taken. Strips are bound by memory, not by time.
+_FULLEST = 0.7
+# The factor by which the arrays of states and of edges grow.
+_GROWTH = 1.5
 
 # The cursor.
 _NEXT = 0  # The state to look at next.
-_OLD = 1  # The states that were known when this slice began.
+_OLD = 1  # The states that were known when this section began.
 _STATES = 2
 _EDGES = 3  # It stays 0 if the edges are not kept.
 _FLAT = 4  # Whether an edge has led to a flat gate.
@@ -56,16 +68,16 @@ def _expand(
     keeps_edges: int,
     most: int,
 ) -> int:
-    """Go on with a slice until it ends, or at least `most` steps are made. Returns their number.
+    """Go on with a section until it ends, or at least `most` steps are made. Returns their number.
 
-    Of the states from the cursor on, the slice in hand has the old ones that are gates, and the new
-    ones that are not. `seen` is a table as in frontier/seen.py, whose nodes are the states. Each
-    step adds at most one state and one edge, and the caller has made room for them.
+    Of the states from the cursor on, the section in hand has the old ones that are gates, and the
+    new ones that are not. `seen` is a table as in frontier/seen.py, whose nodes are the states.
+    Each step adds at most one state and one edge, and the caller has made room for them.
     """
-    sweep, slice_starts, slice_ends = strip.sweep, strip.slice_starts, strip.slice_ends
+    sweep, section_starts, section_ends = strip.sweep, strip.section_starts, strip.section_ends
     like = sweep.like
     windows = wides(found.windows, like)
-    last_start = slice_starts[len(slice_starts) - 1]
+    last_start = section_starts[len(section_starts) - 1]
     cell_mask = low_bits(sweep.shift, like)
     steps = 0
     while steps < most and at[_NEXT] < at[_STATES]:
@@ -73,7 +85,7 @@ def _expand(
         at[_NEXT] += 1
         steps += 1
         place = found.places[state]
-        is_gate, is_old = place == slice_starts[place], state < at[_OLD]
+        is_gate, is_old = place == section_starts[place], state < at[_OLD]
         if is_gate != is_old:
             continue
         window = windows[state]
@@ -85,12 +97,12 @@ def _expand(
         for index in range(count + is_filled):
             steps += 1
             filled = window if is_filled else window | (member(forms, index) & cell_mask)
-            step = min(lowest(~filled), slice_ends[place] - place)
+            step = min(lowest(~filled), section_ends[place] - place)
             next_window = filled >> step
             next_place = place + step
-            if next_place == slice_ends[place] and not next_window:
+            if next_place == section_ends[place] and not next_window:
                 at[_FLAT] = 1
-            if next_place == len(slice_starts):  # The last slice is repeated for ever.
+            if next_place == len(section_starts):  # The last section is repeated for ever.
                 next_place = last_start
             if len(sweep.waste) and forced_gaps(sweep, next_place, next_window):
                 continue
@@ -116,8 +128,10 @@ class StripStates:
     def __init__(self, strip: Strip, memory: int, keeps_edges: bool) -> None:
         self.strip = strip
         self.memory = memory
-        self.slices = 0  # All states that occur in so many slices have been expanded.
-        self.shortest: int | None = None  # The fewest slices that can be filled, if that is known.
+        self.sections = 0  # All states that occur in so many sections have been expanded.
+        self.shortest: int | None = (
+            None  # The fewest sections that can be filled, if that is known.
+        )
         self.closed = False
         self.too_many = False
         self.work = 0
@@ -156,29 +170,29 @@ class StripStates:
         count = self._at[_EDGES]
         return self._found.sources[:count], self._found.targets[:count]
 
-    def knows(self, slices: float) -> bool:
-        return self.closed or self.slices >= slices
+    def knows(self, sections: float) -> bool:
+        return self.closed or self.sections >= sections
 
-    def explore(self, slices: float, control: Control, most_work: float = math.inf) -> None:
-        """Go on until so many slices are known, unless the memory or `most_work` is used up."""
+    def explore(self, sections: float, control: Control, most_work: float = math.inf) -> None:
+        """Go on until so many sections are known, unless the memory or `most_work` is used up."""
         strip, at = self.strip, self._at
-        while not self.knows(slices) and self.work < most_work:
+        while not self.knows(sections) and self.work < most_work:
             control.check()
-            most = min(SLICE // tuning.STEP_WORK, max(len(self), tuning.FEWEST_STEPS))
+            most = min(SLICE // _STEP_WORK, max(len(self), _FEWEST_STEPS))
             self.too_many = not self._make_room(most + self._most_options, control)
             if self.too_many:
                 return
             keeps_edges = int(self._keeps_edges)
             steps = _expand(strip, self._seen, self._found, self._fitting, at, keeps_edges, most)
-            self.work += tuning.STEP_WORK * steps
+            self.work += _STEP_WORK * steps
             if at[_NEXT] == at[_STATES]:
-                self._end_slice()
+                self._end_section()
 
-    def _end_slice(self) -> None:
+    def _end_section(self) -> None:
         at = self._at
-        self.slices += 1
+        self.sections += 1
         if at[_FLAT] and self.shortest is None:
-            self.shortest = self.slices
+            self.shortest = self.sections
         self.closed = bool(at[_OLD] == at[_STATES])
         at[_NEXT], at[_OLD] = at[_OLD], at[_STATES]
 
@@ -190,13 +204,13 @@ class StripStates:
         for name, needed in lengths.items():
             old = getattr(self._found, name)
             if len(old) < needed:
-                length = int(needed * tuning.GROWTH)
+                length = int(needed * _GROWTH)
                 if self.nbytes + length * old[:1].nbytes > self.memory:
                     return False
                 new = np.empty((length, *old.shape[1:]), old.dtype)
                 new[: len(old)] = old
                 self._found = self._found._replace(**{name: new})
-        while states > len(self._seen) * tuning.FULLEST:
+        while states > len(self._seen) * _FULLEST:
             if self.nbytes + 2 * self._seen.nbytes > self.memory or states >= BUSY:
                 return False
             self._double_table(control)
@@ -205,7 +219,7 @@ class StripStates:
     def _double_table(self, control: Control) -> None:
         old = self._seen
         new = np.zeros((2 * len(old), old.shape[1]), np.uint64)
-        rows = SLICE // tuning.STEP_WORK
+        rows = SLICE // _STEP_WORK
         for first in range(0, len(old), rows):
             control.check()
             rehash(old[first : first + rows], new, self.strip.sweep.like)

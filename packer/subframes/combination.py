@@ -11,11 +11,11 @@ from packer.engine.methods import Ability
 from packer.runs.plan import Slot
 from packer.runs.run import Run
 from packer.runs.units import Control, Search, Step, Unit
+from packer.runs.work import BATCH
 from packer.subframes.lists import BaseLists
 from packer.subframes.rows import Rows
 from packer.tiling.orbits import burnside_mean
 from packer.tiling.symmetry import Exchange
-from packer.tuning.runs import BATCH
 from packer.workers.algorithm_x import CoverPlan, algorithm_x, by_method, make_plan, weighted_plan
 
 _SEARCH_PLAN = Slot[CoverPlan]("weights", CoverPlan)

@@ -20,10 +20,10 @@ from packer.cover.matrix import padded
 from packer.frontier.graph import Graph
 from packer.frontier.walk import WalkSearch
 from packer.runs.units import Caching, Control, Search, Step, Unit
+from packer.runs.work import SLICE
 from packer.subframes.lists import BaseLists
 from packer.subframes.multisets import multiset_count, multiset_of_rank
 from packer.tiling.canonical import Forms, LeastImages
-from packer.tuning.runs import SLICE
 from packer.workers.algorithm_x import algorithm_x, make_plan
 
 ROW, RANK = -10, -11  # keys of a unit's levels, which no other search uses

@@ -22,10 +22,9 @@ from packer.subframes.rows import Rows, key_layout, places_in
 from packer.tiling.board import puzzle_bounds
 from packer.tiling.items import ItemRanges
 from packer.tiling.layout import Layout
-from packer.tiling.room import Room
+from packer.tiling.room import BYTES_PER_PIECE_SET, Room
 from packer.tiling.symmetry import Exchange
 from packer.tiling.tiling import Tiling
-from packer.tuning.tilings import BYTES_PER_PIECE_SET
 from packer.workers.answers import SetCounter
 
 _LISTS = Slot[list[Total]]("lists", list[Total])

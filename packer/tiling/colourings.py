@@ -9,11 +9,14 @@ from packer.cover.sums import option_sums
 from packer.model.model import Model
 from packer.tiling.layout import Layout
 from packer.tiling.reachable import Summand, reachable
-from packer.tuning.tilings import (
-    MOST_COLOURING_ENTRIES,
-    MOST_COLOURING_STEPS,
-    MOST_DIAGONAL_PERIOD,
-)
+
+# Bit operations that a proof by colouring may take, which is about a tenth of a second; and the
+# entries of its table of pieces by dark cells.
+_MOST_COLOURING_STEPS = 2 * 10**9
+_MOST_COLOURING_ENTRIES = 10**6
+
+# Cells in a piece, from which colouring every nth diagonal costs more than it proves.
+_MOST_DIAGONAL_PERIOD = 11
 
 
 class _Pattern(NamedTuple):
@@ -32,7 +35,7 @@ def _patterns(model: Model, cells: np.ndarray) -> Iterator[_Pattern]:
         stripes = cells[:, axis] // grid.period
         yield _Pattern(f"stripe parity: colour every second {name}", stripes % 2 == 0)
     size = model.pieces[0].size if len(model.pieces) == 1 else 0
-    if 2 < size <= MOST_DIAGONAL_PERIOD:
+    if 2 < size <= _MOST_DIAGONAL_PERIOD:
         for shift in range(size):
             words = f"stripe parity: colour one diagonal in {size}"
             yield _Pattern(words, diagonals % size == shift)
@@ -59,7 +62,7 @@ def by_colouring(layout: Layout) -> str | None:
     # dark cells + area_unit x size, with a unit so large that the two sums cannot mix.
     area_unit = 0 if fewest == most else area + max(sizes) + 1
     steps = sum(most) * area * (area_unit + 1)
-    if steps > MOST_COLOURING_STEPS or len(sizes) * max(sizes) > MOST_COLOURING_ENTRIES:
+    if steps > _MOST_COLOURING_STEPS or len(sizes) * max(sizes) > _MOST_COLOURING_ENTRIES:
         return None
 
     of_boards = [_patterns(model, board.frame.cells[board.order]) for board in layout.boards]

@@ -14,7 +14,7 @@ from packer.model.frames import SubFrame
 from packer.model.model import Model
 from packer.tiling.items import numbers_in
 from packer.tiling.room import Room
-from packer.tiling.rule_items import Conditions, Placements, conditions_of, ruled_out_by
+from packer.tiling.rule_items import Conditions, RuledPlacements, conditions_of, ruled_out_by
 from packer.tiling.tiling import Tiling
 
 # One item that must be covered and has no option, so that there is no packing.
@@ -46,7 +46,7 @@ def with_rules(
 
 def _placements(
     tiling: Tiling, grid: Grid, frame: SubFrame, order: np.ndarray, room: Room
-) -> Placements:
+) -> RuledPlacements:
     matrix = tiling.matrix
     of_pieces = (matrix.items < tiling.cells) & (tiling.gaps == 0)[matrix.owners]
     owners = [matrix.owners[of_pieces].astype(np.int64)]
@@ -58,7 +58,7 @@ def _placements(
     may_be_empty[order[tiling.optional]] = True
     places = np.zeros(len(frame.cells), np.int64)
     places[order] = np.arange(len(order))
-    return Placements(
+    return RuledPlacements(
         grid, frame, np.concatenate(owners), np.concatenate(cells), may_be_empty, places, room
     )
 

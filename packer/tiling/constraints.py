@@ -111,7 +111,7 @@ _SOURCE_OF_MOVES = {
 }
 # These name or describe something, and rule no packing out.
 _NO_CONSTRAINT = {
-    *("Model.title", "Model.source", "Model.apart", "Model.guesses"),
+    *("Model.title", "Model.source", "Model.separate", "Model.guesses"),
     *("Model.colour_names", "Model.stored_count"),
     "Model.groups",  # solving/apart.py refuses a symmetry that does not keep them
     *("SubFrame.name", "SubFrame.spots", "Piece.connected", "Entry.name"),

@@ -15,7 +15,9 @@ from packer.tiling.orbits import Orbits
 from packer.tiling.room import Room
 from packer.tiling.symmetry import Symmetry
 from packer.tiling.tiling import Tiling
-from packer.tuning.placements import BYTES_PER_IMAGE
+
+# Bytes that one symmetry takes for each option and item: its map as it is made, kept and inverted.
+_BYTES_PER_IMAGE = 24
 
 
 class Layout:
@@ -65,7 +67,7 @@ class Layout:
         board, maps = self.boards[0], self.symmetry.all_maps()
         if self.model.wraps:  # the shifts may be thousands
             images = len(maps) * (len(board.tiling.matrix) + board.ranges.total)
-            self.room.require(images * BYTES_PER_IMAGE, "the symmetries of this frame")
+            self.room.require(images * _BYTES_PER_IMAGE, "the symmetries of this frame")
         return board.orbits(maps)
 
     @cached_property

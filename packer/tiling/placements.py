@@ -14,13 +14,24 @@ from packer.model.frames import SubFrame
 from packer.model.model import Model
 from packer.runs.units import Control
 from packer.tiling.room import Room
-from packer.tuning.placements import (
-    CELLS_FOR_A_BOX_TEST,
-    FEW_LOOK_UPS,
-    FEW_POSITIONS,
-    PROBES_OF_A_PIECE,
-)
-from packer.tuning.tilings import CELLS_AT_ONCE
+
+# Cells that one vectorised step looks up while it finds placements: some 40 MB of arrays.
+_CELLS_AT_ONCE = 1 << 21
+
+# Cells in a piece, from which it pays to try only the positions that keep it in the frame's box.
+# That takes the pieces of a burr, which nearly span the frame, from 0.5 s to a few milliseconds.
+_CELLS_FOR_A_BOX_TEST = 12
+
+# Such a piece is first tried by about so many of its cells, which rule out most places. It must be
+# at most _CELLS_FOR_A_BOX_TEST.
+_PROBES_OF_A_PIECE = 8
+
+# If the shapes are then left with at most this share of the places that any of them has, each is
+# looked up at its own places alone. Otherwise they share the look-ups at all those places.
+_FEW_POSITIONS = 0.3
+
+# Look-ups of cells that take less time than it would to find those among them that repeat.
+_FEW_LOOK_UPS = 2000
 
 # Cells in all the positions that pieces can take in the box around a sub-frame, holes or not.
 _MOST_CELLS_TO_TRY = 5 * limits.ENTRIES
@@ -131,7 +142,7 @@ class _Target:
 
     def _is_small(self, shapes: np.ndarray) -> bool:
         """Whether one of the shapes can be tried on all cells in one step."""
-        return shapes.shape[1] * len(self.codes) <= CELLS_AT_ONCE
+        return shapes.shape[1] * len(self.codes) <= _CELLS_AT_ONCE
 
     def _firsts_in_box(self, shape: np.ndarray) -> np.ndarray:
         """The codes of the cells on which a shape's first cell keeps it inside the frame's box."""
@@ -152,7 +163,7 @@ class _Target:
 
     def _promising(self, shapes: np.ndarray, firsts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The numbers of the shapes and firsts with which a few cells land in the frame."""
-        probes = shapes[:, :: shapes.shape[1] // PROBES_OF_A_PIECE]
+        probes = shapes[:, :: shapes.shape[1] // _PROBES_OF_A_PIECE]
         axes = self.axes if firsts is self.codes else _by_axis(firsts)
         which, first = np.divmod(np.flatnonzero(self._in_box(shapes, axes)), len(firsts))
         reached = find(self.codes, (probes - probes[:, :1]).T[1:, which] + firsts[first])
@@ -168,11 +179,11 @@ class _Target:
         """Steps of bounded size: some of the shapes, and the codes to try their first cells on."""
         size = shapes.shape[1]
         if self._is_small(shapes):
-            step = CELLS_AT_ONCE // (size * len(self.codes))
+            step = _CELLS_AT_ONCE // (size * len(self.codes))
             for start in range(0, len(shapes), step):
                 yield slice(start, start + step), self.codes
             return
-        step = CELLS_AT_ONCE // size
+        step = _CELLS_AT_ONCE // size
         for number, shape in enumerate(shapes):
             firsts = self._firsts_in_box(shape)
             for start in range(0, len(firsts), step):
@@ -199,10 +210,10 @@ class _Target:
 
     def _within_frame(self, shapes: np.ndarray, firsts: np.ndarray) -> _Positions:
         """The positions of shapes without colours in which all their cells lie on open ones."""
-        if shapes.shape[1] >= CELLS_FOR_A_BOX_TEST and not self.periods:
+        if shapes.shape[1] >= _CELLS_FOR_A_BOX_TEST and not self.periods:
             which, first = self._promising(shapes, firsts)
             promising_firsts = firsts[np.unique(first)]
-            if len(which) < FEW_POSITIONS * len(shapes) * len(promising_firsts):
+            if len(which) < _FEW_POSITIONS * len(shapes) * len(promising_firsts):
                 steps = shapes - shapes[:, :1]
                 cells = find(self.codes, steps[which] + firsts[first, None]).astype(np.int32)
                 fits = (cells >= 0).all(axis=1)
@@ -217,7 +228,7 @@ class _Target:
 
     def _covered(self, shapes: np.ndarray, firsts: np.ndarray) -> np.ndarray:
         """[shape, its cell, first]: the cell on which that comes to lie, or -1."""
-        if shapes.size * len(firsts) <= FEW_LOOK_UPS and not self.periods:
+        if shapes.size * len(firsts) <= _FEW_LOOK_UPS and not self.periods:
             return find(self.codes, (shapes - shapes[:, :1])[:, :, None] + firsts).astype(np.int32)
         # Shapes share most of their steps from the first cell, so each step is looked up once.
         steps, examples, step_numbers = np.unique(

@@ -26,7 +26,9 @@ from packer.native.packs import (
     zeros,
 )
 from packer.native.wide import Wide, narrow
-from packer.tuning.kernels import REGION_SIZE_WORK_FACTOR
+
+# How many times as much work it is to measure a region as to find cells that are shut in.
+_REGION_SIZE_WORK_FACTOR = 6
 
 MOST_DISTANCES = 6
 
@@ -145,7 +147,7 @@ def _prune(regions: Regions, masks: Planes, count: int, free: Wide, level: int) 
         kept = _sift_by_regions(regions, 4, masks, count, empty, early)
     else:
         kept = _sift_by_regions(regions, MOST_DISTANCES, masks, count, empty, early)
-    factor = REGION_SIZE_WORK_FACTOR if early else 1
+    factor = _REGION_SIZE_WORK_FACTOR if early else 1
     return kept, (count * regions.ways * factor) // 2
 
 

@@ -3,7 +3,19 @@
 import math
 
 from packer.errors import InputError
-from packer.tuning.tilings import BYTES_PER_ENTRY, FREE_BYTES
+
+# Bytes that one piece set of a list takes while the lists are combined: its key, its row of the
+# matrix, and its masks. Measured on the hexominoes in five frames, with two threads.
+BYTES_PER_PIECE_SET = 320
+
+# Bytes that one entry of a tiling's matrix takes at the peak of a search, with the matrix's
+# copies, the symmetries' maps and a method's own arrays. Measured on the heptominoes in 30x30 with
+# gaps, which have 4.5 million entries.
+BYTES_PER_ENTRY = 88
+
+# Bytes that any puzzle may take beyond --memory. They are part of the 200 MB that the manual
+# allows for Python and Numba, and keep a small limit from refusing a small puzzle.
+_FREE_BYTES = 85 << 20
 
 
 class Room:
@@ -19,6 +31,6 @@ class Room:
         self.require(0, "the placements of this puzzle")
 
     def require(self, more_bytes: int, what: str) -> None:
-        if self.taken + more_bytes > self.memory + FREE_BYTES:
+        if self.taken + more_bytes > self.memory + _FREE_BYTES:
             allowed = f"{self.memory / (1 << 20):,.0f}M"
             raise InputError(f"{what} do not fit in {allowed} of memory: give a larger --memory")

@@ -52,7 +52,7 @@ class _Touches(NamedTuple):
 
 
 @dataclasses.dataclass(frozen=True)
-class Placements:
+class RuledPlacements:
     """Placement `owners[n]` has the sub-frame's cell `cells[n]`.
 
     They are numbered as the tiling's options, and the pieces of `start` follow those.
@@ -83,12 +83,12 @@ class Placements:
         return _Touches(different // base, different % base, patterns)
 
 
-def _no_shared_sides(placements: Placements) -> Conditions:
+def _no_shared_sides(placements: RuledPlacements) -> Conditions:
     frame = placements.frame
     return _one_piece_in_each(across_sides(placements.grid, frame.cells, frame.periods), placements)
 
 
-def _no_contact(placements: Placements) -> Conditions:
+def _no_contact(placements: RuledPlacements) -> Conditions:
     frame = placements.frame
     clusters = around_corners(placements.grid, frame.cells, frame.periods)
     return _one_piece_in_each(_largest(clusters), placements)
@@ -108,7 +108,7 @@ def _largest(clusters: np.ndarray) -> np.ndarray:
     return clusters[sorted(kept)]
 
 
-def _one_piece_in_each(clusters: np.ndarray, placements: Placements) -> Conditions:
+def _one_piece_in_each(clusters: np.ndarray, placements: RuledPlacements) -> Conditions:
     """One item for each cluster, covered by the placements that have some but not all of its cells.
 
     A placement that has them all needs no item, since it keeps the others out anyway.
@@ -120,7 +120,7 @@ def _one_piece_in_each(clusters: np.ndarray, placements: Placements) -> Conditio
     return Conditions(touches.owners[partly], touches.clusters[partly], 0 * once, once)
 
 
-def _no_crossroads(placements: Placements) -> Conditions:
+def _no_crossroads(placements: RuledPlacements) -> Conditions:
     """Four pieces meet at a corner if each of its cells is *alone*: its piece has no other of them.
 
         0 1     Mostly no placement has just 1 and 2, and neither of those may be empty. Then four
@@ -149,11 +149,11 @@ def _no_crossroads(placements: Placements) -> Conditions:
     return Conditions(touches.owners[covers], touches.clusters[covers], 0 * high, high)
 
 
-def _fault_free(placements: Placements) -> Conditions:
+def _fault_free(placements: RuledPlacements) -> Conditions:
     return _joined([_lines_cut(placements, axis) for axis in (0, 1)])
 
 
-def _lines_cut(placements: Placements, axis: int) -> Conditions:
+def _lines_cut(placements: RuledPlacements, axis: int) -> Conditions:
     """The lines between rows, or between columns. Each is known by the one before it."""
     cells, periods = placements.frame.cells, placements.frame.periods
     following = locate(cells, cells + np.eye(3, dtype=np.int64)[axis], periods)
@@ -170,7 +170,7 @@ def _lines_cut(placements: Placements, axis: int) -> Conditions:
     return Conditions(owners, lines, np.ones_like(all_lines), all_at_once)
 
 
-def _cut_anyway(placements: Placements, axis: int) -> np.ndarray:
+def _cut_anyway(placements: RuledPlacements, axis: int) -> np.ndarray:
     """For each cell, whether the line after it must cut a piece in any packing.
 
     That is so if the area before the line is no multiple of the pieces' common size.
@@ -184,7 +184,7 @@ def _cut_anyway(placements: Placements, axis: int) -> np.ndarray:
     return (areas % common_size != 0)[lines]
 
 
-def _off_the_rim(placements: Placements) -> np.ndarray:
+def _off_the_rim(placements: RuledPlacements) -> np.ndarray:
     frame = placements.frame
     is_on_rim = on_rim(placements.grid, frame.cells, frame.periods)[placements.cells]
     touches_rim = np.bincount(placements.owners, is_on_rim) > 0
@@ -192,11 +192,11 @@ def _off_the_rim(placements: Placements) -> np.ndarray:
 
 
 # A rule is obeyed in one of two ways, or in both. Each of these gives the placements that break it,
-_FILTERS: dict[str, Callable[[Placements], np.ndarray]] = {
+_FILTERS: dict[str, Callable[[RuledPlacements], np.ndarray]] = {
     rules.TOUCH_RIM: _off_the_rim,
 }
 # and each of these its conditions, which must be of the two sorts that items.py describes.
-_ENCODINGS: dict[str, Callable[[Placements], Conditions]] = {
+_ENCODINGS: dict[str, Callable[[RuledPlacements], Conditions]] = {
     rules.NO_CROSSROADS: _no_crossroads,
     rules.FAULT_FREE: _fault_free,
     rules.NO_SHARED_SIDES: _no_shared_sides,
@@ -205,13 +205,13 @@ _ENCODINGS: dict[str, Callable[[Placements], Conditions]] = {
 assert {*_FILTERS, *_ENCODINGS} == set(rules.RULES), "every rule must be obeyed"
 
 
-def ruled_out_by(chosen: tuple[str, ...], placements: Placements) -> np.ndarray:
+def ruled_out_by(chosen: tuple[str, ...], placements: RuledPlacements) -> np.ndarray:
     """The placements that break one of some rules by themselves. They may be named repeatedly."""
     parts = [_FILTERS[rule](placements) for rule in chosen if rule in _FILTERS]
     return np.concatenate([_NOTHING, *parts])
 
 
-def conditions_of(chosen: tuple[str, ...], placements: Placements) -> Conditions:
+def conditions_of(chosen: tuple[str, ...], placements: RuledPlacements) -> Conditions:
     return _joined([_ENCODINGS[rule](placements) for rule in _needed(chosen)])
 
 

@@ -11,7 +11,9 @@ from packer.cover.matrix import Matrix, offsets
 from packer.tiling.anchors import IN_EVERY_CASE
 from packer.tiling.regions import MOST_DISTANCES, Regions
 from packer.tiling.tiling import Tiling
-from packer.tuning.tilings import PIECES_FOR_FLOOD_FILL
+
+# Pieces still to be laid, below which a subtree is too small to pay for a flood fill.
+_PIECES_FOR_FLOOD_FILL = 10
 
 _WORD_BITS = 64
 _SMALLEST_PIECE = 3  # cells: `Regions` takes it that no piece fits in a region of one or two
@@ -39,7 +41,7 @@ def regions_of(tiling: Tiling) -> Regions | None:
         unfillable_sizes = np.array(tiling.waste(_WORD_BITS - 1)) > 0
     flood_levels = 0
     if unfillable_sizes.any():
-        flood_levels = int(is_cell.sum()) // max(tiling.piece_sizes) - PIECES_FOR_FLOOD_FILL
+        flood_levels = int(is_cell.sum()) // max(tiling.piece_sizes) - _PIECES_FOR_FLOOD_FILL
 
     padding = (0,) * (MOST_DISTANCES - len(links))
     return Regions(

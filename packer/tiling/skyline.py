@@ -26,7 +26,13 @@ from packer.native.arrays import Int32s, Int64s
 from packer.native.compile import implements, inline, kernel
 from packer.native.pointers import Pointer, bare
 from packer.tiling.rectangles import Rectangles
-from packer.tuning.large_pieces import MOST_SKYLINE_NUMBERS, SKYLINE_NODE_WORK, SKYLINE_STEP_WORK
+
+# Numbers in a skyline's table of options, or in its ledges of all levels: some 30 MB for each.
+_MOST_SKYLINE_NUMBERS = 1 << 22
+
+# Work of a node, and of each ledge and kind of rectangle that it looks at.
+_SKYLINE_NODE_WORK = 50
+_SKYLINE_STEP_WORK = 2
 
 # A ledge. Each level's ledges lie between two that stand for the sides of the box.
 COLUMN = 0  # Its first. It ends where the next ledge starts.
@@ -214,7 +220,7 @@ def _descend(state: Skyline, level: int, key: int, child: int) -> tuple[int, int
         count = _add_ledge(new, count, column, old[ledge * LEDGE_FIELDS + ROW])
     deeper[LEDGES] = count - 1  # The last is the far side.
     option = _options_at(state, valley[ROW], valley[COLUMN])[number]
-    return option, SKYLINE_NODE_WORK + SKYLINE_STEP_WORK * (count + number)
+    return option, _SKYLINE_NODE_WORK + _SKYLINE_STEP_WORK * (count + number)
 
 
 @implements(tree.retreat, Skyline)
@@ -263,7 +269,7 @@ def suits_skyline(rectangles: Rectangles) -> bool:
     most_orientations = 2 * len(rectangles.low)
     of_each_level = max(box.shape) * LEDGE_FIELDS + most_orientations
     largest_table = max(box.size * most_orientations, rectangles.most * of_each_level)
-    return largest_table <= MOST_SKYLINE_NUMBERS
+    return largest_table <= _MOST_SKYLINE_NUMBERS
 
 
 class SkylineSearch(TreeSearch):

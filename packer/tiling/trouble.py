@@ -79,7 +79,7 @@ def _cells_in_words(layout: Layout, cells: Int64s) -> str:
     names = []
     for item in cells if len(cells) > _MOST_NAMED else sorted(cells):
         frame, cell = every[item]
-        inside = f" of {frame.name}" if layout.model.apart and layout.divided else ""
+        inside = f" of {frame.name}" if layout.model.separate and layout.divided else ""
         names.append(f"{frame.spots[cell, :dimensions].tolist()}{inside}")
     which = "the cell" if len(cells) == 1 else "all of the cells"
     words = f"{which} {in_words(names, _MOST_NAMED)} (counted from 0)"

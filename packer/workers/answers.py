@@ -18,9 +18,9 @@ from packer.frontier.graph import Graph
 from packer.runs.options import duration
 from packer.runs.plan import Slot
 from packer.runs.run import Run
+from packer.runs.work import HOPELESS, QUICK
 from packer.tiling.room import Room
 from packer.tiling.tiling import Tiling
-from packer.tuning.runs import HOPELESS, QUICK
 from packer.workers.staff import portfolio_for
 
 _TOTAL = Slot[Total]("total", Total)

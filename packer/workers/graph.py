@@ -25,7 +25,7 @@ from packer.frontier.tables import TooLarge, best_cut, is_exact
 from packer.frontier.walk import WalkSearch
 from packer.runs.options import Progress
 from packer.runs.plan import Slot
-from packer.tuning.runs import HOPELESS, SLICE
+from packer.runs.work import HOPELESS, SLICE
 from packer.workers.job import Job, MethodWorker, OwnGoal
 from packer.workers.tables import Tables
 from packer.workers.tree_variants import may_suit_skyline

@@ -18,8 +18,8 @@ from packer.frontier.cover_tiling import CoverTiling
 from packer.frontier.sweep import sweep_of
 from packer.native.arrays import Int64s
 from packer.runs.run import Run
+from packer.tiling.room import BYTES_PER_ENTRY
 from packer.tiling.tiling import Tiling
-from packer.tuning.tilings import BYTES_PER_ENTRY
 from packer.workers.passes import BeamState, NothingToSweep, Pass
 
 # How much a snug fit counts against the pieces' weights.

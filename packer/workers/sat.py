@@ -13,7 +13,7 @@ from packer.engine.problem import Problem
 from packer.engine.totals import Total
 from packer.engine.worker import Unfit
 from packer.runs.options import Progress
-from packer.tuning.runs import SLICE
+from packer.runs.work import SLICE
 from packer.workers.job import Job, MethodWorker, OwnGoal
 
 if TYPE_CHECKING:

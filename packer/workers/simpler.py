@@ -6,7 +6,7 @@ from abc import abstractmethod
 import numpy as np
 
 from packer.cover.matrix import Matrix
-from packer.cover.reduction import can_be_reduced
+from packer.cover.reduction import ENTRIES_FOR_A_REDUCTION, MOST_REDUCTION_WORK, can_be_reduced
 from packer.cover.sums import item_groups
 from packer.engine.goals import Count
 from packer.engine.portfolio import Portfolio
@@ -14,7 +14,6 @@ from packer.engine.problem import Problem
 from packer.engine.totals import Total
 from packer.engine.worker import Unfit
 from packer.runs.plan import Slot
-from packer.tuning.large_pieces import ENTRIES_FOR_A_REDUCTION, MOST_REDUCTION_WORK
 from packer.workers.algorithm_x import CoverPlan, reduced_by, reduced_plan
 from packer.workers.job import Job, MethodWorker
 
@@ -109,7 +108,7 @@ def _members(groups: np.ndarray, count: int) -> list[np.ndarray]:
     return np.split(np.argsort(groups, kind="stable"), ends[:-1])
 
 
-class Reduction(_Product):
+class ReducedMatrix(_Product):
     """The matrix without what rules out nothing (see cover/reduction.py)."""
 
     name = "reduction"

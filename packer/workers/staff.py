@@ -26,7 +26,7 @@ STAFF: dict[type[Goal], list[Post]] = {
         Post(tree.TreeCounter, _ON_THE_TREE),
         Post(graph.GraphCounter, (AUTO, GRAPH)),
         Post(simpler.IndependentParts, _ON_THE_TREE),
-        Post(simpler.Reduction, (AUTO, ALGORITHM_X)),
+        Post(simpler.ReducedMatrix, (AUTO, ALGORITHM_X)),
         Post(weights.Weights, _ON_THE_TREE),
         Post(sat.SatCounter, (AUTO,)),
     ],

@@ -11,7 +11,7 @@ from packer.engine.totals import Total
 from packer.runs.plan import Slot
 from packer.runs.stage import Stage
 from packer.runs.units import Search
-from packer.tuning.runs import BATCH, QUICK, SLICE
+from packer.runs.work import BATCH, QUICK, SLICE
 from packer.workers.job import Job, MethodWorker, OwnGoal
 from packer.workers.tree_variants import AlgorithmXPlan, Tree, quickest_tree
 

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from packer.cover.matrix import Matrix
-from packer.cover.reduction import can_be_reduced
+from packer.cover.reduction import ENTRIES_FOR_A_REDUCTION, can_be_reduced
 from packer.cover.survey import Survey
 from packer.cover.tree_search import TreeSearch
 from packer.engine.goals import Lister
@@ -19,13 +19,12 @@ from packer.engine.methods import ALGORITHM_X, Method
 from packer.engine.problem import Problem
 from packer.frontier.counters import Counters, merge
 from packer.runs.units import Control, Search, Step, Unit
+from packer.runs.work import BATCH, SLICE
 from packer.tiling.rectangles import SIDES, may_be_rectangles, rectangles_of
 from packer.tiling.regions import Regions
 from packer.tiling.shortcuts import in_box, in_cases, regions_of
 from packer.tiling.skyline import SkylineSearch, suits_skyline
 from packer.tiling.tiling import Tiling
-from packer.tuning.large_pieces import ENTRIES_FOR_A_REDUCTION
-from packer.tuning.runs import BATCH, SLICE
 from packer.workers.algorithm_x import CoverPlan, algorithm_x, by_method, make_plan, reduced_plan
 
 # Work for finding out whether Algorithm X is quicker with options for the gaps or without them.

@@ -9,15 +9,14 @@ from packer.errors import InputError, muted
 from packer.features.batch.puzzles import BatchPuzzle, find_sources, load_puzzles
 from packer.features.batch.removal import Removals
 from packer.features.batch.run import BatchRun, PuzzleRecord, member_name
-from packer.features.batch.table import COLUMNS, Row
+from packer.features.batch.table import COLUMNS, BatchRow
 from packer.features.common import Keywords, Source, check_symmetry, split_keywords
 from packer.features.count import figures_of
 from packer.features.families.earlier_rows import has_counted_any
 from packer.features.families.run import OK, StoredRow
-from packer.features.families.table import Table
+from packer.features.families.table import CsvTable
 from packer.files.reading import PathLike
-from packer.formats.loading import Problem
-from packer.migrations.mirrored_burrtools import as_batched
+from packer.formats.loading import Loaded
 from packer.solving.counting import Figures
 
 
@@ -27,7 +26,7 @@ def batch(
     remove: int = 0,
     symmetry: str = "all",
     **options: Unpack[Keywords],
-) -> list[Row]:
+) -> list[BatchRow]:
     """Count each puzzle, or each puzzle file of a folder. `time_limit` is for each row.
 
     `remove` gives one row for every way to take that many cells out of the frame.
@@ -37,9 +36,9 @@ def batch(
     if remove < 0:
         raise InputError(f"cannot remove {remove} cells")
     sources = find_sources(_flatten(puzzles), out)
-    inputs = [source.file if isinstance(source, Problem) else source for source in sources]
-    table = None if out is None else Table(out, inputs, "batch", COLUMNS)
-    run = BatchRun(settings, as_batched(load_puzzles(sources, changes), settings), remove, symmetry)
+    inputs = [source.file if isinstance(source, Loaded) else source for source in sources]
+    table = None if out is None else CsvTable(out, inputs, "batch", COLUMNS)
+    run = BatchRun(settings, load_puzzles(sources, changes), remove, symmetry)
     with run, table or contextlib.nullcontext():
         rows = _RowCounter(run, table, remove, symmetry).all_rows()
         _conclude(run, table, rows)
@@ -54,7 +53,7 @@ def _flatten(arguments: Sequence[Source | Sequence[Source]]) -> Iterator[Source]
             yield argument
 
 
-def _conclude(run: BatchRun, table: Table | None, rows: list[Row]) -> None:
+def _conclude(run: BatchRun, table: CsvTable | None, rows: list[BatchRow]) -> None:
     """Write the table and finish the run. If work is left, its rows stay for the next attempt."""
     statuses = [row.status for row in rows]
     run.save_rows(statuses)
@@ -69,7 +68,7 @@ def _conclude(run: BatchRun, table: Table | None, rows: list[Row]) -> None:
         raise InputError(f"{cause}; the new rows are in {table.partial}", file=table.path)
 
 
-def _why_worse(rows: list[Row], table: Table, run: BatchRun) -> str | None:
+def _why_worse(rows: list[BatchRow], table: CsvTable, run: BatchRun) -> str | None:
     """Why the rows must not replace the table. A puzzle that fails to load has changed."""
     unfinished = [row for row in rows if row.status != OK]
     if len(unfinished) == len(rows) and table.holds_counts():
@@ -98,7 +97,7 @@ class _Cases(NamedTuple):
 class _RowCounter:
     """Goes through the rows of a batch, and counts those that the run does not hold yet."""
 
-    def __init__(self, run: BatchRun, table: Table | None, remove: int, symmetry: str) -> None:
+    def __init__(self, run: BatchRun, table: CsvTable | None, remove: int, symmetry: str) -> None:
         self.run = run
         self.table = table
         self.remove = remove
@@ -107,10 +106,10 @@ class _RowCounter:
         if table:
             run.stage_name = f"rows in {table.partial}"
 
-    def all_rows(self) -> list[Row]:
+    def all_rows(self) -> list[BatchRow]:
         kept = [self._kept_rows(puzzle) for puzzle in self.run.puzzles]
         self.run.say_what_was_kept()
-        rows: list[Row] = []
+        rows: list[BatchRow] = []
         with muted():
             for puzzle, kept_rows in zip(self.run.puzzles, kept):
                 rows += self._rows_of(puzzle, kept_rows)
@@ -120,7 +119,7 @@ class _RowCounter:
         """Every puzzle has an equal share of the work, which its rows divide equally."""
         return 1 / cases.total / len(self.run.puzzles)
 
-    def _kept_rows(self, puzzle: BatchPuzzle) -> dict[int, Row]:
+    def _kept_rows(self, puzzle: BatchPuzzle) -> dict[int, BatchRow]:
         """The stored rows of a puzzle that stand, by their places. They are reported as done."""
         record = self.records.get(puzzle.identity)
         if record is None:
@@ -131,7 +130,7 @@ class _RowCounter:
         self._show(list(kept.values()))
         return kept
 
-    def _rows_of(self, puzzle: BatchPuzzle, kept: dict[int, Row]) -> Iterator[Row]:
+    def _rows_of(self, puzzle: BatchPuzzle, kept: dict[int, BatchRow]) -> Iterator[BatchRow]:
         record = PuzzleRecord(puzzle.name)
         if puzzle.identity:
             record = self.records.setdefault(puzzle.identity, record)
@@ -165,13 +164,13 @@ class _RowCounter:
         )
         return _Cases(len(removals), each)
 
-    def _show(self, rows: Sequence[Row]) -> None:
+    def _show(self, rows: Sequence[BatchRow]) -> None:
         if self.table:
             self.table.show(rows)
 
 
-def _row(puzzle: BatchPuzzle, stored: StoredRow) -> Row:
-    return Row(
+def _row(puzzle: BatchPuzzle, stored: StoredRow) -> BatchRow:
+    return BatchRow(
         puzzle=puzzle.name,
         title=puzzle.title,
         removed=stored.label,

@@ -13,7 +13,7 @@ from packer.features.common import ChangeKeywords, Source
 from packer.features.families.table import is_table
 from packer.files.reading import PathLike
 from packer.files.writing import is_same_file
-from packer.formats.loading import SUFFIXES, Problem, built_in, load
+from packer.formats.loading import SUFFIXES, Loaded, built_in, load
 from packer.puzzles.drawings import is_size
 from packer.runs.store import Store, belongs_to_a_run
 
@@ -23,7 +23,7 @@ class BatchPuzzle:
     """A puzzle under the name that its rows show. If it did not load, `problem` is the error."""
 
     name: str
-    problem: Problem | InputError
+    problem: Loaded | InputError
 
     @property
     def title(self) -> str:
@@ -44,7 +44,7 @@ def find_sources(given: Iterable[Source], out: PathLike | None) -> list[Source]:
     """Replace folders and wildcards by their puzzle files, and refuse a name of nothing."""
     sources: list[Source] = []
     for source in given:
-        if isinstance(source, Problem):
+        if isinstance(source, Loaded):
             sources.append(source)
             continue
         for path in _matches(source):
@@ -84,7 +84,7 @@ def load_puzzles(sources: Sequence[Source], changes: ChangeKeywords) -> list[Bat
     """A puzzle that comes as an object has no name, so it is called by its place, from 1."""
     puzzles = []
     for place, source in enumerate(sources, 1):
-        name = str(place) if isinstance(source, Problem) else str(source)
+        name = str(place) if isinstance(source, Loaded) else str(source)
         try:
             with muted():
                 puzzles.append(BatchPuzzle(name, load(source, **changes)))

@@ -24,10 +24,10 @@ from packer.model.frames import SubFrame
 from packer.model.model import Model
 from packer.runs.meter import NotQuick
 from packer.runs.run import Run
+from packer.runs.work import QUICK
 from packer.solving.counting import Figures, count_packings
 from packer.tiling.board import Board
 from packer.tiling.tiling import Tiling
-from packer.tuning.runs import QUICK
 from packer.workers import answers
 
 # Open cells up to which all rows are counted in one sweep. Each adds a bit to the keys.
@@ -78,7 +78,7 @@ class Removals:
             frame = self.model.frames[number]
             spot = frame.spots[cell, : self.model.grid.dimensions].tolist()
             place = "".join([f"{axis}{value}" for axis, value in zip("rcl", spot)])
-            words.append(f"{frame.name}:{place}" if self.model.apart else place)
+            words.append(f"{frame.name}:{place}" if self.model.separate else place)
         return " ".join(words)
 
     def figures(self, cells: Removed) -> Figures:
@@ -145,7 +145,7 @@ class Removals:
 def _open_cells(model: Model) -> list[tuple[int, int]]:
     def place_in_drawing(cell: tuple[int, int]) -> tuple[int, list[int]]:
         frame, number = cell
-        drawing = frame if model.apart else 0
+        drawing = frame if model.separate else 0
         return drawing, model.frames[frame].spots[number].tolist()
 
     cells = [(n, cell) for n, frame in enumerate(model.frames) for cell in frame.open.tolist()]

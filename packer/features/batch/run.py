@@ -5,17 +5,18 @@ So a batch can go on from a stored one in which some puzzles were different, mis
 
 import contextlib
 import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import cast
 
 from packer.errors import InputError, notes
 from packer.features.batch.puzzles import BatchPuzzle, names_a_puzzle
-from packer.features.families.run import TIMEOUT, FamilyRun, StoredRow, search_scope
+from packer.features.families.run import FamilyRun, StoredRow
+from packer.formats.burrtools_puzzle import BurrToolsPuzzle
+from packer.migrations.mirrored_burrtools import as_batched
 from packer.runs.options import RunOptions, StoredCommand
 from packer.runs.plan import Plan, Slot
-from packer.runs.store import RunState, Store, can_go_on, stores_at_home
+from packer.runs.store import RunState, Store, can_go_on, stored_tasks, stores_at_home
 
 # The keys of the task that every row is tied to.
 _SETTINGS = ("task", "remove", "symmetry", "solver")
@@ -44,7 +45,7 @@ class BatchRun(FamilyRun):
     def __init__(
         self, options: RunOptions, puzzles: Sequence[BatchPuzzle], remove: int, symmetry: str
     ) -> None:
-        self.puzzles = puzzles
+        self.puzzles = puzzles = _as_stored(puzzles, options)
         task = {
             "task": "batch",
             "remove": remove,
@@ -88,8 +89,6 @@ class BatchRun(FamilyRun):
     def plan_from(self, stored: RunState) -> Plan:
         if stored["task"] != self.task:
             notes.info("the batch has changed; the rows of its unchanged puzzles are kept")
-        if "rows" in stored["plan"]:
-            return Plan(_tie_rows_to_puzzles(stored))
         return Plan(stored["plan"])
 
     def records(self) -> dict[str, PuzzleRecord]:
@@ -116,32 +115,15 @@ def _output_of(command: StoredCommand | None) -> str | None:
     return os.path.realpath(os.path.join(command["folder"], str(command["parameters"].get("out"))))
 
 
-def _tie_rows_to_puzzles(stored: RunState) -> dict[str, object]:
-    """The plan of a batch that was stored in format 1, which tied rows to their places.
-
-    There, "rows" has one list for each puzzle of the task, and a row is a list of the table's
-    columns. The search in hand lies under "puzzle PLACE/row/".
-    """
-    puzzles = _puzzles_of(stored["task"])
-    rows_of_puzzles = cast(list[list[list[Any]]], stored["plan"]["rows"])
-    records: dict[str, object] = {}
-    plan: dict[str, object] = {RECORDS.name: records}
-    for place, ((name, identity), old_rows) in enumerate(zip(puzzles, rows_of_puzzles)):
-        if not identity or identity in records:
-            continue
-        rows = [_with_limit(StoredRow(*columns)) for _name, _title, *columns in old_rows]
-        records[identity] = {"name": name, "rows": rows}
-        old_scope = f"puzzle {place}/row"
-        scope = search_scope(member_name(identity, len(rows)))
-        for key, value in stored["plan"].items():
-            if key.startswith(f"{old_scope}/"):
-                plan[scope + key.removeprefix(old_scope)] = value
-    return plan
-
-
-def _with_limit(row: StoredRow) -> StoredRow:
-    """Format 1 has the time limit only in the message."""
-    match = re.fullmatch(r"not finished in (\S+) s", row.message)
-    if row.status == TIMEOUT and match:
-        return row._replace(limit=float(match[1]))
-    return row
+def _as_stored(puzzles: Sequence[BatchPuzzle], options: RunOptions) -> Sequence[BatchPuzzle]:
+    """BurrTools' files go on in the reading that a stored batch has of them."""
+    if not any(isinstance(puzzle.problem, BurrToolsPuzzle) for puzzle in puzzles):
+        return puzzles
+    batches = [task for task in stored_tasks(options.run) if "puzzles" in task]
+    stored = {identity for task in batches for _, identity in _puzzles_of(task)}
+    return [
+        BatchPuzzle(puzzle.name, as_batched(puzzle.problem, stored))
+        if stored and isinstance(puzzle.problem, BurrToolsPuzzle)
+        else puzzle
+        for puzzle in puzzles
+    ]

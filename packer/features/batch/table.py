@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Row:
+class BatchRow:
     """One line of the table. A figure that does not apply, or was not counted, is None."""
 
     puzzle: str
@@ -19,4 +19,4 @@ class Row:
     message: str = ""
 
 
-COLUMNS = [field.name for field in dataclasses.fields(Row)]
+COLUMNS = [field.name for field in dataclasses.fields(BatchRow)]

@@ -2,13 +2,13 @@
 
 import dataclasses
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Unpack
 
 from packer.engine import methods
 from packer.engine.methods import Ability
 from packer.errors import InputError, Stopped, TimeLimit
 from packer.features.best.file import BestFile
+from packer.features.best.result import Best
 from packer.features.best.search import Record, improve, record_of
 from packer.features.common import Keywords, Source, begin_loaded, split_keywords
 from packer.files.reading import PathLike
@@ -20,26 +20,6 @@ from packer.optimum.relaxing import relaxed
 from packer.pictures import check_captions
 from packer.puzzles.packing import Packing
 from packer.solving.stream import STREAMS
-
-
-@dataclass(frozen=True)
-class Best:
-    """A packing, the cells that it covers, and the most that any packing can cover."""
-
-    packing: Packing | None  # None if the puzzle's rules allow none, or none was found in time
-    covered: int
-    bound: int
-    stopped: Stopped | None = field(default=None, repr=False, compare=False)
-    # The cells that the packing in the file `out` covers, if that is an earlier and better one.
-    kept: int | None = field(default=None, repr=False, compare=False)
-
-    @property
-    def optimal(self) -> bool:
-        return self.packing is not None and self.covered == self.bound
-
-    def as_json(self) -> dict[str, object]:
-        pieces = {"pieces": None} if self.packing is None else self.packing.as_json()
-        return {**pieces, "covered": self.covered, "bound": self.bound, "optimal": self.optimal}
 
 
 def best(

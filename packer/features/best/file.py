@@ -3,10 +3,11 @@
 import contextlib
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from packer.checking import REJECTIONS
 from packer.checking.packings import PackingChecker
+from packer.features.best.result import Best
 from packer.files.writing import is_stream, replacing
 from packer.formats.solution_files import read_records
 from packer.limits import PICTURES
@@ -16,9 +17,6 @@ from packer.optimum.relaxing import relaxed
 from packer.pictures import save_pictures
 from packer.pictures.stamps import Stamp, add_stamp, merit_of
 
-if TYPE_CHECKING:
-    from packer.features.best.best import Best
-
 
 class _Earlier(NamedTuple):
     """The packing of this puzzle that the file held before."""
@@ -26,7 +24,7 @@ class _Earlier(NamedTuple):
     covered: int
     bound: int | None = None  # Only a line of JSON states one.
 
-    def is_better_than(self, result: "Best") -> bool:
+    def is_better_than(self, result: Best) -> bool:
         if self.covered != result.covered:
             return self.covered > result.covered
         return self.bound is not None and self.bound < result.bound and not result.optimal
@@ -61,13 +59,13 @@ class BestFile:
         bound = record.get("bound") if isinstance(record, dict) else None
         return _Earlier(covered, bound if isinstance(bound, int) else None)
 
-    def keeps_instead_of(self, result: "Best") -> int | None:
+    def keeps_instead_of(self, result: Best) -> int | None:
         """The cells that the earlier packing covers, if it is the better one."""
         if self._earlier and self._earlier.is_better_than(result):
             return self._earlier.covered
         return None
 
-    def offer(self, result: "Best") -> None:
+    def offer(self, result: Best) -> None:
         if result.packing is None or self.keeps_instead_of(result) is not None:
             return
         with replacing(self.path) as draft:

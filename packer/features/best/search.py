@@ -69,7 +69,7 @@ def record_of(model: Model, run: Run) -> Record:
 def improve(model: Model, record: Record, run: Run) -> Iterator[None]:
     """Yield whenever the record has a better packing, until no packing can be better."""
     run.overall = _progress(record)
-    goal = _Best(model, record, run)
+    goal = _FewestGapsGoal(model, record, run)
     portfolio = Portfolio(goal, run)
     if goal.method is None:
         portfolio.add(_OwnSearch(goal))
@@ -94,7 +94,7 @@ def _cells(model: Model) -> int:
     return sum(len(frame.cells) for frame in model.frames)
 
 
-class _Best(Goal):
+class _FewestGapsGoal(Goal):
     """The packing with the fewest gaps. All workers share the one standing of the search."""
 
     def __init__(self, model: Model, record: Record, run: Run) -> None:
@@ -142,7 +142,7 @@ class _OwnSearch(Worker):
 
     name = "gaps"
 
-    def __init__(self, goal: _Best) -> None:
+    def __init__(self, goal: _FewestGapsGoal) -> None:
         self._goal = goal
         self._turns = goal.search.turns()
 
@@ -166,7 +166,7 @@ class _Perfect(Errand):
 
     name = "perfect"
 
-    def __init__(self, goal: _Best) -> None:
+    def __init__(self, goal: _FewestGapsGoal) -> None:
         super().__init__(self.name, self._search, _FIRST_PERFECT_TURN)
         self._goal = goal
         _, most_area = goal.model.area
@@ -198,7 +198,7 @@ class _Descent(Worker):
 
     name = "descent"
 
-    def __init__(self, goal: _Best) -> None:
+    def __init__(self, goal: _FewestGapsGoal) -> None:
         self._goal = goal
 
     def least_turn(self) -> float:

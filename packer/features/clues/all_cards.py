@@ -8,10 +8,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from packer.features.clues.completions import Clues, Found
+from packer.features.clues.completions import WORK_FOR_A_CHECK, Clues, Completed
 from packer.features.clues.deck import Deck
 from packer.features.clues.random_cards import RandomCards
-from packer.tuning import families as tuning
+
+# Packings that are listed for some clues, to judge all the next clues at once. They take about as
+# long as a hundred checks of single clues.
+_PACKINGS_AT_A_NODE = 4096
 
 
 class AllCards:
@@ -26,7 +29,7 @@ class AllCards:
         """Clues are chosen in a shuffled order. Each set is met once, or as one of its images."""
         state = self.state
         ranks, is_first_of_orbit = self._ranks()
-        root = self.completions.some([], tuning.PACKINGS_AT_A_NODE, tuning.WORK_FOR_A_CHECK)
+        root = self.completions.some([], _PACKINGS_AT_A_NODE, WORK_FOR_A_CHECK)
         if state.size == 0:
             if self.completions.leave_one([]):
                 self.deck.add([], self.layout.without_gaps(self.completions.some([], 1).rows[0]))
@@ -57,7 +60,7 @@ class AllCards:
         return np.argsort(np.lexsort([numbers, shuffled[leaders]])), leaders == numbers
 
     def _next_clues(
-        self, clues: Clues, found: Found, ranks: np.ndarray, is_last: bool
+        self, clues: Clues, found: Completed, ranks: np.ndarray, is_last: bool
     ) -> np.ndarray:
         """The later placements that may be the next clue, as far as the packings found show."""
         candidates = self.completions.placements_after(clues)
@@ -75,16 +78,16 @@ class AllCards:
         return candidates[np.argsort(ranks[candidates])]
 
     def _cards_from(
-        self, clues: list[int], before: Found, ranks: np.ndarray
+        self, clues: list[int], before: Completed, ranks: np.ndarray
     ) -> Iterator[tuple[list[int], list[int]]]:
         """The sets of the present size that begin so and leave one packing, each with that packing.
 
         `before` has packings of these clues without the last.
         """
         missing = self.state.size - len(clues)
-        found = Found(before.rows[(before.rows == clues[-1]).any(axis=1)], before.are_all)
+        found = Completed(before.rows[(before.rows == clues[-1]).any(axis=1)], before.are_all)
         if not found.are_all and missing:
-            found = self.completions.some(clues, tuning.PACKINGS_AT_A_NODE, tuning.WORK_FOR_A_CHECK)
+            found = self.completions.some(clues, _PACKINGS_AT_A_NODE, WORK_FOR_A_CHECK)
         elif not found.are_all and len(found.rows) < 2:
             found = self.completions.some(clues, enough=2)
         self.run.control.check()

@@ -21,18 +21,24 @@ from packer.model.changing import changed
 from packer.model.model import Model
 from packer.runs.run import Run
 from packer.runs.units import Unit
+from packer.runs.work import SLICE
 from packer.solving.sources import PackingSource, Wanted
 from packer.solving.stream import Solutions
 from packer.tiling.board import NO_PIECE
 from packer.tiling.layout import Layout
-from packer.tuning.families import LONGEST_CHECK, WORK_FOR_A_CHECK
-from packer.tuning.runs import SLICE
 from packer.workers.algorithm_x import algorithm_x, make_plan
+
+# Work that Algorithm X gets to settle whether some clues leave one packing. Choosing a method, as
+# `solve` does, takes about a tenth of this before it begins.
+WORK_FOR_A_CHECK = 200_000_000
+# In an undivided frame it goes on if its whole search seems to take less work than this. Clues
+# break the frame up, which suits it far better than a sweep: it makes a card of Tenyo in seconds.
+_LONGEST_CHECK = 300_000_000_000
 
 Clues = Sequence[int]  # placements, by their numbers in the layout
 
 
-class Found(NamedTuple):
+class Completed(NamedTuple):
     """Packings as rows of placements, without the clues. The gaps and the padding are -1."""
 
     rows: np.ndarray
@@ -79,7 +85,7 @@ class Completions:
         enough: int,
         work: float = math.inf,
         dice: np.random.Generator | None = None,
-    ) -> Found:
+    ) -> Completed:
         """List by Algorithm X until there are enough, or the work is spent. `dice` shuffle it."""
         search = self._search(clues, enough, dice)
         outputs = [np.zeros((0, search.depth), np.int32)]
@@ -91,14 +97,14 @@ class Completions:
                 outputs.append(step.output)
             units = step.rest
             work -= SLICE
-        return Found(self._placement_of[np.concatenate(outputs)], are_all=not units)
+        return Completed(self._placement_of[np.concatenate(outputs)], are_all=not units)
 
     def leave_one(self, clues: Clues) -> bool:
         """Whether exactly one packing has these clues."""
         found = self.some(clues, enough=2, work=WORK_FOR_A_CHECK)
         if found.are_all or len(found.rows) >= 2:
             return len(found.rows) == 1
-        if not self.layout.divided and self.work_after(clues) < LONGEST_CHECK:
+        if not self.layout.divided and self.work_after(clues) < _LONGEST_CHECK:
             return len(self.some(clues, enough=2).rows) == 1
         with self.run.plan.scratch(), muted():
             source = PackingSource(self.with_start(clues), Wanted(raw=True), self.run)

@@ -10,7 +10,14 @@ from packer.cover.matrix import padded
 from packer.features.clues.deck import Deck, Draft
 from packer.runs.plan import Slot
 from packer.solving.listing import FEW, list_packings
-from packer.tuning import families as tuning
+
+# Shuffled searches for a random packing, and the work of each. A shuffle that begins badly seldom
+# recovers, so several short ones are better than a long one.
+_SHUFFLES_FOR_A_PACKING = 12
+_WORK_FOR_A_SHUFFLE = 10_000_000
+
+# Random cards in a row that were known already, after which the rest are searched for in order.
+_REPEATS_BEFORE_ALL_CARDS = 30
 
 _STOCK = Slot[np.ndarray]("stock", np.ndarray)
 _LISTED = Slot[list[list[int]]]("listed", list[list[int]])
@@ -26,7 +33,7 @@ class RandomCards:
 
     def make(self) -> None:
         state = self.state
-        while self.deck.wants_more() and state.repeats < tuning.REPEATS_BEFORE_ALL_CARDS:
+        while self.deck.wants_more() and state.repeats < _REPEATS_BEFORE_ALL_CARDS:
             self.deck.report("making cards", len(state.cards) / self.deck.limit)
             if state.draft is None:
                 dice = np.random.default_rng([self.run.options.seed, state.attempts])
@@ -59,8 +66,8 @@ class RandomCards:
         """By a shuffled search. If that once fails, they come from a stock that is listed."""
         plan = self.run.plan
         if not plan.begun(_STOCK):
-            for _ in range(tuning.SHUFFLES_FOR_A_PACKING):
-                found = self.completions.some([], 1, tuning.WORK_FOR_A_SHUFFLE, dice)
+            for _ in range(_SHUFFLES_FOR_A_PACKING):
+                found = self.completions.some([], 1, _WORK_FOR_A_SHUFFLE, dice)
                 if len(found.rows) or found.are_all:
                     return next(map(self.layout.without_gaps, found.rows), None)
         stock = plan.once(_STOCK, self._stock)

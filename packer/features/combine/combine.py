@@ -23,10 +23,10 @@ from packer.formats.loading import load
 from packer.model.pieces import Range
 from packer.puzzles.puzzle import Puzzle
 from packer.runs.run import Run
+from packer.runs.work import BATCH
 from packer.solving.batches import Batch, Reader
 from packer.solving.stream import STREAMS, Solutions
 from packer.subframes.combination import partition_search
-from packer.tuning.runs import BATCH
 
 # Piece sets whose words are kept at hand.
 _CACHED_SETS = 1 << 18

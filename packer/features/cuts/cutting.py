@@ -17,7 +17,13 @@ from packer.geometry.grids import SQUARE
 from packer.geometry.shapes import decode, moved, neighbours
 from packer.runs.units import Control
 from packer.tiling.room import Room
-from packer.tuning.families import BYTES_PER_CELL_OF_A_PART, BYTES_PER_CUT_ENTRY, REGIONS_PER_CHECK
+
+# Regions that the search for cuts looks at between two checks for Ctrl-C. Each takes some 20 us.
+_REGIONS_PER_CHECK = 512
+# Bytes for each region and each tally that it remembers: a slot of a dict and a long integer.
+_BYTES_PER_CUT_ENTRY = 120
+# Bytes for each cell of each part that it has met: a pointer in a list.
+_BYTES_PER_CELL_OF_A_PART = 8
 
 
 @dataclass(frozen=True)
@@ -164,7 +170,7 @@ class _Cutter:
     def _ways(self, region: int, size: int, left: int) -> _Ways:
         """The cuts of a region, which has `size` cells with its knobs, into `left` parts."""
         self._regions += 1
-        if self._regions % REGIONS_PER_CHECK == 0:
+        if self._regions % _REGIONS_PER_CHECK == 0:
             self._check()
 
         ways: _Ways = {}
@@ -192,7 +198,7 @@ class _Cutter:
 
     def _check(self) -> None:
         self.control.check()
-        held = self._entries * BYTES_PER_CUT_ENTRY + self._cells_held * BYTES_PER_CELL_OF_A_PART
+        held = self._entries * _BYTES_PER_CUT_ENTRY + self._cells_held * _BYTES_PER_CELL_OF_A_PART
         self.room.require(held, "the cuts of this frame")
 
     def _fewest_parts(self, region: int) -> int:

@@ -112,7 +112,7 @@ class CutFamily:
             arrays = ("spots", "cells", "optional", "colours")
             selected = {array: getattr(whole, array)[own] for array in arrays}
             frames.append(dataclasses.replace(whole, name=name, **selected))
-        return changed(self.model, frames=tuple(frames), apart=False)
+        return changed(self.model, frames=tuple(frames), separate=False)
 
     def _example(self, shape: int) -> tuple[Model, int]:
         cut, part = np.argwhere(self._shapes == shape)[0].tolist()

@@ -21,10 +21,9 @@ from packer.subframes.lists import BaseLists, PieceList, mean_packings, row_boun
 from packer.subframes.rows import Rows, key_layout
 from packer.tiling.board import Board
 from packer.tiling.layout import Layout
-from packer.tiling.room import Room
+from packer.tiling.room import BYTES_PER_PIECE_SET, Room
 from packer.tiling.symmetry import Exchange, Symmetry
 from packer.tiling.tiling import Tiling
-from packer.tuning.tilings import BYTES_PER_PIECE_SET
 
 _LIST = Slot[list[Total]]("shared list", list[Total])
 

@@ -25,11 +25,11 @@ from packer.frontier.beam import Outcome, Population
 from packer.runs.meter import NotQuick
 from packer.runs.options import Progress
 from packer.runs.run import Run
+from packer.runs.work import QUICK, SLICE
 from packer.solving.counting import anchored_problem
 from packer.subframes.combination import count_combined
 from packer.subframes.lists import Lists
 from packer.tiling.layout import Layout
-from packer.tuning.runs import QUICK, SLICE
 from packer.workers.algorithm_x import algorithm_x, make_plan, weighted_plan
 from packer.workers.placement_beam import population_of
 from packer.workers.staff import portfolio_for
@@ -83,13 +83,13 @@ _SAMPLE_MEMBER_BYTES = 8000
 
 
 def estimate_covers(matrix: Matrix, run: Run) -> Samples:
-    estimate = _Estimate(run)
+    estimate = _EstimateGoal(run)
     sampling = _touring(algorithm_x(matrix, make_plan(matrix)), estimate.samples, run)
     return estimate.by(sampling, _Counting(Problem(matrix), estimate))
 
 
 def estimate_packings(layout: Layout, run: Run) -> Samples:
-    estimate = _Estimate(run)
+    estimate = _EstimateGoal(run)
     whole = Problem.of(layout.whole, layout)
     if layout.divided:
         with contextlib.suppress(NotQuick):
@@ -105,7 +105,7 @@ def estimate_packings(layout: Layout, run: Run) -> Samples:
     return estimate.by(sampling, _Counting(counted, estimate))
 
 
-def _of_combination(lists: Lists, estimate: "_Estimate") -> Samples:
+def _of_combination(lists: Lists, estimate: "_EstimateGoal") -> Samples:
     run, rows = estimate.run, lists.rows
     plan = weighted_plan(rows.matrix, rows.picks, lists.neutral, run.control)
     tree = algorithm_x(rows.matrix, plan)
@@ -115,7 +115,7 @@ def _of_combination(lists: Lists, estimate: "_Estimate") -> Samples:
     return estimate.by(sampling, combining)
 
 
-class _Estimate(Goal):
+class _EstimateGoal(Goal):
     """Samples up to the precision, or else the exact count."""
 
     def __init__(self, run: Run) -> None:
@@ -144,7 +144,7 @@ class _Estimate(Goal):
 class _Sampler(Worker):
     name = "samples"
 
-    def __init__(self, sampling: Sampling, estimate: _Estimate) -> None:
+    def __init__(self, sampling: Sampling, estimate: _EstimateGoal) -> None:
         self._sampling = sampling
         self._estimate = estimate
 
@@ -164,7 +164,7 @@ class _Counting(Worker):
 
     name = "counting"
 
-    def __init__(self, problem: Problem, estimate: _Estimate) -> None:
+    def __init__(self, problem: Problem, estimate: _EstimateGoal) -> None:
         self._estimate = estimate
         self._goal = Count(None)
         self._portfolio = portfolio_for(problem, self._goal, estimate.run)

@@ -13,7 +13,7 @@ from packer.features.common import Keywords, Source, begin
 from packer.features.exchange.parts import part_of
 from packer.files.reading import PathLike, read_text, reading
 from packer.formats import sat
-from packer.formats.loading import Problem
+from packer.formats.loading import Loaded
 from packer.migrations.mirrored_burrtools import earlier_reading, turned_back
 from packer.model.model import Model
 from packer.puzzles.packing import Packing
@@ -52,7 +52,7 @@ def decode(
 
 
 def _solution(
-    problem: Problem, part: str | None, true_variables: list[int], run: Run
+    problem: Loaded, part: str | None, true_variables: list[int], run: Run
 ) -> Packing | Choice:
     chosen = part_of(problem, part, run)
     matrix = chosen.matrix

@@ -14,12 +14,12 @@ from packer.cover.problem import ExactCover
 from packer.errors import InputError
 from packer.features.common import Keywords, Source, begin
 from packer.features.exchange.make import make
-from packer.features.exchange.parts import Part, part_of
+from packer.features.exchange.parts import ExportedPart, part_of
 from packer.files.reading import PathLike
 from packer.files.writing import replacing, writable
 from packer.formats import sat
 from packer.formats.dlx_export import DlxText
-from packer.formats.loading import Problem
+from packer.formats.loading import Loaded
 from packer.formats.matrices import dense
 from packer.formats.puzzle_writer import write_puzzle
 from packer.making.sizes import Sizes
@@ -123,7 +123,7 @@ def _packings(puzzle: Puzzle, solutions: GivenSolutions | None, run: Run) -> Ite
         yield packing
 
 
-def _export_matrix(problem: Problem, path: Path, part: str | None, run: Run) -> dict[str, int]:
+def _export_matrix(problem: Loaded, path: Path, part: str | None, run: Run) -> dict[str, int]:
     suffix = path.suffix.lower()
     with replacing(path) as draft:
         chosen = part_of(problem, part, run, ordered=suffix == ".npy")
@@ -142,7 +142,7 @@ def _export_matrix(problem: Problem, path: Path, part: str | None, run: Run) -> 
         return {"items": int((matrix.high > 0).sum()), "options": len(matrix)}
 
 
-def _dlx_text(problem: Problem, part: Part) -> DlxText:
+def _dlx_text(problem: Loaded, part: ExportedPart) -> DlxText:
     """A user's exact-cover problem keeps its items and options. A puzzle's may be simplified."""
     if isinstance(problem, ExactCover):
         names = list(map(str, problem.items))

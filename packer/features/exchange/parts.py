@@ -9,7 +9,7 @@ from packer.cover.matrix import Matrix
 from packer.cover.problem import Choice, ExactCover
 from packer.errors import InputError
 from packer.formats.list_files import word_for
-from packer.formats.loading import Problem
+from packer.formats.loading import Loaded
 from packer.model.arrangement import start_of
 from packer.model.model import Model
 from packer.puzzles.packing import Packing
@@ -26,14 +26,14 @@ _COMBINATION = "combination"
 
 
 @dataclass
-class Part:
+class ExportedPart:
     matrix: Matrix
     names: list[str]  # of the items
     primary: list[bool]  # the items that stay primary even where they need not be covered
     solution: Callable[[list[int]], Packing | Choice]  # what some options stand for
 
 
-def part_of(problem: Problem, part: str | None, run: Run, ordered: bool = False) -> Part:
+def part_of(problem: Loaded, part: str | None, run: Run, ordered: bool = False) -> ExportedPart:
     """`part` is a sub-frame's name, "combination", or None for the whole.
 
     With `ordered`, congruent sub-frames get a list each, since a 0/1 matrix cannot use one twice.
@@ -55,7 +55,7 @@ def part_of(problem: Problem, part: str | None, run: Run, ordered: bool = False)
     return _of_tiling(layout.board_of(frame).tiling, [frame], layout)
 
 
-def _of_exact_cover(problem: ExactCover) -> Part:
+def _of_exact_cover(problem: ExactCover) -> ExportedPart:
     names = [word_for(str(item)) for item in problem.items]
     if len(set(names)) < len(names) or not all(names):
         names = [f"i{number}" for number in range(len(names))]
@@ -63,16 +63,16 @@ def _of_exact_cover(problem: ExactCover) -> Part:
     def solution(options: list[int]) -> Choice:
         return Choice(problem.origin[options].tolist())
 
-    return Part(problem.matrix, names, problem.is_primary.tolist(), solution)
+    return ExportedPart(problem.matrix, names, problem.is_primary.tolist(), solution)
 
 
-def _of_tiling(swept: Tiling, frames: list[int], layout: Layout) -> Part:
+def _of_tiling(swept: Tiling, frames: list[int], layout: Layout) -> ExportedPart:
     """`frames` are the consecutive sub-frames that the tiling fills."""
     model, tiling = layout.model, swept.loose()
     names = []
     for number in frames:
         frame = model.frames[number]
-        prefix = f"@{frame.name}." if model.apart else "@"
+        prefix = f"@{frame.name}." if model.separate else "@"
         spots = frame.spots[layout.board_of(number).order, : model.grid.dimensions]
         names += [prefix + "-".join(map(str, spot)) for spot in spots.tolist()]
     names += _names_past_the_cells(model, tiling.ranges)
@@ -86,10 +86,10 @@ def _of_tiling(swept: Tiling, frames: list[int], layout: Layout) -> Part:
     def solution(options: list[int]) -> Packing:
         return _packing(layout.firsts[frames[0]] + tiling.origin[options], frames, layout)
 
-    return Part(tiling.matrix, names, primary.tolist(), solution)
+    return ExportedPart(tiling.matrix, names, primary.tolist(), solution)
 
 
-def _of_combination(layout: Layout, run: Run) -> Part:
+def _of_combination(layout: Layout, run: Run) -> ExportedPart:
     model, lists = layout.model, Lists(layout, run, classes=False)
     frames = [frame for kind in layout.kinds for frame in kind]  # in the order of rising rows
 
@@ -104,7 +104,7 @@ def _of_combination(layout: Layout, run: Run) -> Part:
 
     names = _names_past_the_cells(model, lists.ranges)
     names += [f"@list{model.frames[kind[0]].name}" for kind in layout.kinds]
-    return Part(lists.rows.matrix, names, [False] * len(names), solution)
+    return ExportedPart(lists.rows.matrix, names, [False] * len(names), solution)
 
 
 def _names_past_the_cells(model: Model, ranges: ItemRanges) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Generic, Protocol, Self, TypeVar
 from packer import limits
 from packer.errors import InputError, notes
 from packer.features.count import digits
-from packer.features.families.table import Table
+from packer.features.families.table import CsvTable
 from packer.files.reading import PathLike
 from packer.files.writing import destination, replacing, writable
 from packer.model.arrangement import Arrangement
@@ -27,13 +27,13 @@ _MOST_PICTURES = min(limits.PICTURES.values())
 _CAPTION_COLUMNS = 56
 
 
-class Member(Protocol):
+class FamilyResult(Protocol):
     """One result of a family's command. It has an attribute for each column of the table."""
 
     def as_json(self) -> dict[str, object]: ...
 
 
-Result = TypeVar("Result", bound=Member)
+Result = TypeVar("Result", bound=FamilyResult)
 
 
 def paths_of(out: Outs) -> list[Path]:
@@ -66,7 +66,7 @@ class Outputs(Generic[Result]):
             raise InputError("one file is named twice for the output")
         check_captions(captions, self.paths)
         self.captions = captions
-        self._tables = [Table(path, inputs, command, columns) for path in self._with(".csv")]
+        self._tables = [CsvTable(path, inputs, command, columns) for path in self._with(".csv")]
         self._open_tables = contextlib.ExitStack()
 
     def _with(self, *suffixes: str) -> list[Path]:

@@ -19,7 +19,11 @@ from packer.runs.pace import Pace
 from packer.runs.pauses import working_seconds
 from packer.runs.run import Run
 from packer.solving.counting import Figures
-from packer.tuning.runs import KEPT_SEARCHES_BYTES, MOST_KEPT_SEARCHES
+
+# The timed-out rows of a batch whose searches are kept, and the bytes that those may take together.
+# They stay in memory and every save goes through them, so further rows start from their beginning.
+_MOST_KEPT_SEARCHES = 100
+_KEPT_SEARCHES_BYTES = 1 << 26
 
 OK = "ok"
 ERROR = "error"
@@ -120,7 +124,7 @@ class FamilyRun(Run):
             return
         searches = {key.split("/")[1] for key in keys}
         size = _size_of([entries[key] for key in keys])
-        if len(searches) > MOST_KEPT_SEARCHES or size > KEPT_SEARCHES_BYTES:
+        if len(searches) > _MOST_KEPT_SEARCHES or size > _KEPT_SEARCHES_BYTES:
             self.plan.drop_inside(scope)
 
     def save_rows(self, statuses: Sequence[str]) -> None:

@@ -56,7 +56,7 @@ def _has_contents(path: Path) -> bool:
     return path.is_file() and not writing.is_stream(path) and path.stat().st_size > 0
 
 
-class Table:
+class CsvTable:
     """The output file. Making one checks that the file may be written; then use it as a context.
 
     While the search runs, each finished row is added to NAME.partial, which is only for looking at.

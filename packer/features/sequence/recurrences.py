@@ -4,7 +4,9 @@ import operator
 from collections.abc import Sequence
 
 from packer.runs.units import Control
-from packer.tuning.strips import SPARE_TERMS
+
+# Any 2d terms have a recurrence of order d, so one is shown only if this many more obey it.
+SPARE_TERMS = 2
 
 # Each 2 ** exponent - 1 is a prime. A larger one is tried if the coefficients outgrow a smaller.
 _MERSENNE_EXPONENTS = (61, 521, 4423, 44497)

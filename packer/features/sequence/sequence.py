@@ -17,7 +17,9 @@ from packer.files.writing import replacing, writable
 from packer.model.arrangement import Arrangement
 from packer.runs.options import Progress
 from packer.solving.sources import one_packing
-from packer.tuning.strips import MEMBERS_DRAWN
+
+# The members that `sequence` draws. Each needs a search of its own, and the later ones are long.
+_MEMBERS_DRAWN = 24
 
 _COLUMNS = ("n", "frame", "raw", "distinct")
 _B_FILE = ".txt"
@@ -158,10 +160,10 @@ def _draw(found: list[Term], counter: TermCounter, outputs: Outputs[Term]) -> No
             return one_packing(counter.members.puzzle(counter.sides(term.n)), counter.run)
 
     filled = [term for term in found if term.raw]
-    if len(filled) > MEMBERS_DRAWN:
-        notes.info(f"the first {MEMBERS_DRAWN} frames that can be filled are drawn")
+    if len(filled) > _MEMBERS_DRAWN:
+        notes.info(f"the first {_MEMBERS_DRAWN} frames that can be filled are drawn")
     outputs.draw(
-        filled[:MEMBERS_DRAWN],
+        filled[:_MEMBERS_DRAWN],
         {"Frames": packing},
         lambda term: f"{term.frame}\n{term.distinct:,} distinct",
     )

@@ -9,19 +9,24 @@ from packer import limits
 from packer.engine import methods
 from packer.engine.methods import GRAPH, Ability
 from packer.errors import muted
-from packer.features.sequence.recurrences import shortest_recurrence
+from packer.features.sequence.recurrences import SPARE_TERMS, shortest_recurrence
 from packer.puzzles.lettered import Sides
 from packer.runs.plan import Slot
 from packer.runs.run import Run
 from packer.solving.counting import Figures, count_packings
 from packer.strips.lengths import Lengths
 from packer.strips.members import Members
-from packer.strips.periodic import Sample, Strip, sample_length
-from packer.strips.states import StripStates
+from packer.strips.periodic import CELLS_OF_A_SAMPLE, Sample, Strip, sample_length
+from packer.strips.states import STATES_MEMORY_SHARE, StripStates
 from packer.tiling.layout import Layout
 from packer.tiling.orbits import burnside_mean
 from packer.tiling.room import Room
-from packer.tuning import strips as tuning
+
+# Work that may go into what was not asked for: states past the last term, and further terms, which
+# prove a recurrence. It keeps a short command short.
+_WORK_FOR_A_PROOF = 500_000_000
+# The most terms that are counted for that. Looking for a recurrence in so many takes a second.
+_TERMS_FOR_A_PROOF = 4000
 
 _MEMBER = Slot[Figures]("member", Figures)
 _BYTES_THAT_SHOW_THE_GROWTH = 1 << 20
@@ -53,16 +58,16 @@ class _Fixed(NamedTuple):
     lengths: Lengths
     is_folded: bool
 
-    def count(self, slices: int) -> int:
-        return self.lengths.count(_half(slices) if self.is_folded else slices)
+    def count(self, sections: int) -> int:
+        return self.lengths.count(_half(sections) if self.is_folded else sections)
 
 
 class _NoSweep(Exception):
     """A strip is too wide, or has too many states."""
 
 
-def _half(slices: int) -> int:
-    return (slices + 1) // 2
+def _half(sections: int) -> int:
+    return (sections + 1) // 2
 
 
 def _bytes_at_the_end(held: int, done: int, wanted: int) -> int:
@@ -88,14 +93,14 @@ class TermCounter:
         # At these lengths of the growing side, a member has symmetries that the others lack.
         self._special_lengths = {1, *fixed_sides}
         self._room = Room(run.memory)
-        self._strips: list[tuple[Lengths, int]] = []  # each with the slices that are wanted
+        self._strips: list[tuple[Lengths, int]] = []  # each with the sections that are wanted
         self._all: Lengths | None = None
         self._fixed: dict[int, list[_Fixed]] = {}  # for even and odd lengths, without the identity
 
     def sides(self, n: int) -> Sides:
         return self.members.size.with_values({self._letter: n})
 
-    def _slices(self, n: int) -> int:
+    def _sections(self, n: int) -> int:
         return n * self._factor * self.members.scale
 
     def _sides_of_length(self, length: int) -> Sides:
@@ -120,8 +125,8 @@ class TermCounter:
         if n % _TERMS_PER_LOOK_AT_THE_MEMORY:
             return
         needed = _bytes_at_the_end(held, n, self.terms)
-        for lengths, slices in self._strips:  # A resumed one is further on than n.
-            needed += _bytes_at_the_end(lengths.nbytes_of_counts, lengths.done, slices)
+        for lengths, sections in self._strips:  # A resumed one is further on than n.
+            needed += _bytes_at_the_end(lengths.nbytes_of_counts, lengths.done, sections)
         self._room.require(needed, f"{self.terms:,} terms")
 
     def recurrence(self, raw: list[int]) -> Recurrence:
@@ -134,13 +139,13 @@ class TermCounter:
             if found.proved:
                 return found
             if found.coefficients is None:
-                wanted = min(2 * len(raw), 2 * lengths.gate_count + tuning.SPARE_TERMS)
+                wanted = min(2 * len(raw), 2 * lengths.gate_count + SPARE_TERMS)
             else:
                 wanted = lengths.gate_count + len(found.coefficients)
-            is_quick = lengths.work_to(self._slices(wanted)) <= tuning.WORK_FOR_A_PROOF
-            if not is_quick or not len(raw) < wanted <= tuning.TERMS_FOR_A_PROOF:
+            is_quick = lengths.work_to(self._sections(wanted)) <= _WORK_FOR_A_PROOF
+            if not is_quick or not len(raw) < wanted <= _TERMS_FOR_A_PROOF:
                 return found
-            raw = [lengths.count(self._slices(n)) for n in range(1, wanted + 1)]
+            raw = [lengths.count(self._sections(n)) for n in range(1, wanted + 1)]
 
     def _counted(self, n: int) -> Figures:
         def count_it() -> Figures:
@@ -149,14 +154,14 @@ class TermCounter:
 
         figures = self.run.plan.once(_MEMBER.of(n), count_it)
         if self._all is not None:
-            assert figures.raw == self._all.count(self._slices(n)), "two methods disagree"
+            assert figures.raw == self._all.count(self._sections(n)), "two methods disagree"
         return figures
 
     def _swept(self, n: int) -> Figures:
         assert self._all is not None
-        slices, fixed = self._slices(n), self._fixed[n * self._factor % 2]
-        raw = self._all.count(slices)
-        total = raw + sum(each.symmetries * each.count(slices) for each in fixed)
+        sections, fixed = self._sections(n), self._fixed[n * self._factor % 2]
+        raw = self._all.count(sections)
+        total = raw + sum(each.symmetries * each.count(sections) for each in fixed)
         return Figures(raw, burnside_mean(total, 1 + sum(each.symmetries for each in fixed)))
 
     def _is_strip(self) -> bool:
@@ -173,10 +178,10 @@ class TermCounter:
         """Make the strips from two samples, since a folded one differs for even and odd lengths."""
         if not self._is_strip():
             raise _NoSweep
-        members, slices = self.members, self._slices(self.terms)
+        members, sections = self.members, self._sections(self.terms)
         least = math.ceil(sample_length(members.reach, folded=True) / members.scale)
         least = max(least, max(self._special_lengths) + 1)
-        if members.cells(self._sides_of_length(least + 1)) > tuning.CELLS_OF_A_SAMPLE:
+        if members.cells(self._sides_of_length(least + 1)) > CELLS_OF_A_SAMPLE:
             raise _NoSweep
         by_parity: dict[int, list[_Fixed]] = {}
         for length in (least, least + 1):
@@ -184,7 +189,7 @@ class TermCounter:
             layout = Layout(model, self.symmetry, self.run.control, memory=self.run.memory)
             sample = Sample(layout.boards[0], self._axis, members.reach)
             if self._all is None:
-                self._all = self._lengths(sample.strip(), slices, for_proof=True)
+                self._all = self._lengths(sample.strip(), sections, for_proof=True)
             # The symmetries that keep each end in its place are the same for all lengths.
             is_first_sample = not by_parity
             fixed = [each for own in by_parity.values() for each in own if not each.is_folded]
@@ -193,24 +198,24 @@ class TermCounter:
                 is_folded = sample.swaps_ends(item_map)
                 if is_folded or is_first_sample:
                     strip = sample.strip_fixed_by(item_map)
-                    lengths = self._lengths(strip, _half(slices) if is_folded else slices)
+                    lengths = self._lengths(strip, _half(sections) if is_folded else sections)
                     fixed.append(_Fixed(count, lengths, is_folded))
             by_parity[length % 2] = fixed
         self._fixed = by_parity
 
-    def _lengths(self, strip: Strip | None, slices: int, for_proof: bool = False) -> Lengths:
+    def _lengths(self, strip: Strip | None, sections: int, for_proof: bool = False) -> Lengths:
         if strip is None:
             raise _NoSweep
         run = self.run
-        memory = int((run.memory - self._room.taken) * tuning.STATES_MEMORY_SHARE)
+        memory = int((run.memory - self._room.taken) * STATES_MEMORY_SHARE)
         states = StripStates(strip, memory, keeps_edges=True)
         # Members that are shorter than wide are better swept the other way, one by one.
         is_long = self.terms * self._factor > max(self._special_lengths)
-        states.explore(slices, run.control, math.inf if is_long else tuning.WORK_FOR_A_PROOF)
-        if not states.knows(slices):
+        states.explore(sections, run.control, math.inf if is_long else _WORK_FOR_A_PROOF)
+        if not states.knows(sections):
             raise _NoSweep
         if for_proof:
-            states.explore(math.inf, run.control, states.work + tuning.WORK_FOR_A_PROOF)
+            states.explore(math.inf, run.control, states.work + _WORK_FOR_A_PROOF)
         lengths = Lengths(states, run.plan, run.control, self._room)
-        self._strips.append((lengths, slices))
+        self._strips.append((lengths, sections))
         return lengths

@@ -15,9 +15,9 @@ import numpy as np
 from packer.frontier.counters import sortable
 from packer.runs.run import Run
 from packer.runs.units import Control, Search, Step, Unit
+from packer.runs.work import BATCH
 from packer.subframes.combination import nth_uses, partition_search
 from packer.subframes.lists import BaseLists
-from packer.tuning.runs import BATCH
 
 _DIGIT_BITS = 32
 _DIGIT_MASK = (1 << _DIGIT_BITS) - 1
@@ -34,7 +34,7 @@ class SetTotals(NamedTuple):
 
 
 def count_by_set(lists: BaseLists, run: Run) -> SetTotals:
-    search = _SetCounter(partition_search(lists.rows, run, BATCH, lists.neutral), lists)
+    search = _PartitionsBySet(partition_search(lists.rows, run, BATCH, lists.neutral), lists)
     stage = run.stage("combining", [search])
 
     def merge_in_memory(tables: list[np.ndarray]) -> np.ndarray:
@@ -55,7 +55,7 @@ def count_by_set(lists: BaseLists, run: Run) -> SetTotals:
     )
 
 
-class _SetCounter:
+class _PartitionsBySet:
     """A search that turns the partitions which `inner` lists into rows of the table.
 
     combination.py explains the two products.

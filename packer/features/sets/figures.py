@@ -24,7 +24,9 @@ from packer.subframes.lists import Lists
 from packer.tiling import obstacles
 from packer.tiling.layout import Layout
 from packer.tiling.obstacles import Impossible
-from packer.tuning.families import BYTES_PER_COUNTED_SET
+
+# Bytes for each result of `sets`, which is a few lists and objects of Python.
+_BYTES_PER_COUNTED_SET = 800
 
 _RECOUNTED = Slot[list[Figures]]("recounted", list[Figures])
 _EVERY_SET = Slot[bool]("every set", bool)  # as the runs of earlier releases made them
@@ -95,7 +97,7 @@ def _of_undivided(lists: Lists) -> tuple[Matrix, list[Figures], _Settled]:
     """By Burnside's lemma, over the exchanges that take a set to itself."""
     matrix = lists.rows.matrix
     rows = np.flatnonzero(_has_what_is_needed(matrix))
-    lists.layout.room.require(len(rows) * BYTES_PER_COUNTED_SET, "the piece sets")
+    lists.layout.room.require(len(rows) * _BYTES_PER_COUNTED_SET, "the piece sets")
     fixed_classes = np.zeros_like(lists.raw[rows], object)
     exchanges = np.zeros(len(rows), np.int64)
     settled: _Settled = {}
@@ -119,7 +121,7 @@ def _has_what_is_needed(matrix: Matrix) -> np.ndarray:
 
 def _of_divided(lists: Lists, run: Run) -> tuple[Matrix, list[Figures], _Settled]:
     totals = count_by_set(lists, run)
-    lists.layout.room.require(len(totals.keys) * BYTES_PER_COUNTED_SET, "the piece sets")
+    lists.layout.room.require(len(totals.keys) * _BYTES_PER_COUNTED_SET, "the piece sets")
     sets = lists.counters.unpack(totals.keys, lists.rows.low, lists.rows.high)
     columns = totals.raw.tolist(), totals.classes.tolist(), totals.partitions.tolist()
     settled = dict.fromkeys(lists.layout.symmetry.identity.moves, np.ones(len(sets), bool))

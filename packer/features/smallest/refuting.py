@@ -13,11 +13,14 @@ from packer.puzzles.lettered import Sides
 from packer.runs.plan import Slot
 from packer.runs.run import Run
 from packer.strips.members import Members
-from packer.strips.periodic import Sample, sample_length
-from packer.strips.states import StripStates
+from packer.strips.periodic import CELLS_OF_A_SAMPLE, Sample, sample_length
+from packer.strips.states import STATES_MEMORY_SHARE, StripStates
 from packer.tiling.board import Board
 from packer.tiling.room import Room
-from packer.tuning import strips as tuning
+
+# The share of one strip of `smallest`, once all others have made way. A strip that runs out of
+# memory leaves every length to a search of its own, which takes far longer.
+_LONE_STRIP_MEMORY_SHARE = 0.9
 
 _EVERY_LENGTH = limits.UNLIMITED
 
@@ -32,7 +35,7 @@ class Verdict(enum.Enum):
 class _Known:
     """What has been found out about a strip."""
 
-    refuted: int = 0  # No member of up to so many slices can be filled.
+    refuted: int = 0  # No member of up to so many sections can be filled.
     settled: bool = False  # Nothing more can be found out.
 
 
@@ -63,18 +66,18 @@ class Refuter:
         axis = max(axis for axis, side in enumerate(sides) if side == max(sides))
         if not self._sweeps or not self.members.is_strip_along(axis):
             return Verdict.OPEN
-        name, slices = _name(sides, axis), sides[axis] * self.members.scale
+        name, sections = _name(sides, axis), sides[axis] * self.members.scale
         known = self._known.setdefault(name, _Known())
-        if known.refuted < slices and not known.settled:
+        if known.refuted < sections and not known.settled:
             states = self._states.pop(name, None) or self._new_states(sides, axis)
             if states is None:
                 known.settled = True
                 return Verdict.OPEN
-            self._explore(states, slices, work)
+            self._explore(states, sections, work)
             _note(states, known)
             if not known.settled:
                 self._states[name] = states
-        if slices <= known.refuted:
+        if sections <= known.refuted:
             return Verdict.REFUTED
         return Verdict.OPEN if known.settled else Verdict.NOT_YET
 
@@ -87,13 +90,13 @@ class Refuter:
         while self.nbytes > memory:
             del self._states[max(self._states, key=lambda name: self._states[name].nbytes)]
 
-    def _explore(self, states: StripStates, slices: int, work: int) -> None:
+    def _explore(self, states: StripStates, sections: int, work: int) -> None:
         """Other strips make way if the memory is short."""
         most_work = states.work + work
         while True:
-            share = tuning.STATES_MEMORY_SHARE if self._states else tuning.LONE_STRIP_MEMORY_SHARE
+            share = STATES_MEMORY_SHARE if self._states else _LONE_STRIP_MEMORY_SHARE
             states.memory = int(self.run.memory * share) - self.nbytes
-            states.explore(slices, self.run.control, most_work)
+            states.explore(sections, self.run.control, most_work)
             if not states.too_many or not self._states:
                 return
             self.shrink_to(self.nbytes - 1)
@@ -103,7 +106,7 @@ class Refuter:
         members, run = self.members, self.run
         length = math.ceil(sample_length(members.reach, folded=False) / members.scale)
         sample_sides = (*sides[:axis], length, *sides[axis + 1 :])
-        if members.cells(sample_sides) > tuning.CELLS_OF_A_SAMPLE:
+        if members.cells(sample_sides) > CELLS_OF_A_SAMPLE:
             return None
         model = members.puzzle(sample_sides, rules=None, use=None)
         board = Board(model, 0, run.control, is_part=False, room=Room(run.memory))
@@ -117,5 +120,5 @@ def _note(states: StripStates, known: _Known) -> None:
     elif states.closed:
         known.refuted = _EVERY_LENGTH
     else:
-        known.refuted = max(states.slices, known.refuted)
+        known.refuted = max(states.sections, known.refuted)
     known.settled = states.shortest is not None or states.closed or states.too_many

@@ -20,9 +20,13 @@ from packer.runs.run import Run
 from packer.solving.listing import listing_method
 from packer.solving.sources import first_packing
 from packer.strips.members import Members
+from packer.strips.states import STATES_MEMORY_SHARE
 from packer.tiling.obstacles import Impossible, by_use
 from packer.tiling.symmetry import Symmetry
-from packer.tuning import strips as tuning
+
+# Work of a strip before the member in hand gets its first turn to be searched by itself. Nearly all
+# strips need less.
+_FIRST_TURN = 400_000_000
 
 _REFUTED = Slot[int]("refuted", int)
 _LAST_PROOF = Slot[str]("last proof", str)  # why the squarest of the largest members so far fails
@@ -147,7 +151,7 @@ class SmallestFrame:
             self.run.meter.spend(work)
             verdict = self._refuter.verdict(sides, int(work))
             if verdict is Verdict.OPEN:
-                self._refuter.shrink_to(self.run.memory * tuning.STATES_MEMORY_SHARE)
+                self._refuter.shrink_to(self.run.memory * STATES_MEMORY_SHARE)
                 raise Unfit("no strip refutes it")
             if verdict is Verdict.REFUTED:
                 self._note_proof(sides, "a sweep finds no packing")
@@ -159,8 +163,8 @@ class SmallestFrame:
             goal.settle()
 
         portfolio = Portfolio(goal, self.run)
-        portfolio.add(Errand("strip", sweep, tuning.FIRST_TURN))
-        portfolio.add(Errand(_MEMBER, search, tuning.FIRST_TURN))
+        portfolio.add(Errand("strip", sweep, _FIRST_TURN))
+        portfolio.add(Errand(_MEMBER, search, _FIRST_TURN))
         portfolio.finish()
         return packing
 

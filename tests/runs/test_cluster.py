@@ -1,0 +1,155 @@
+"""Runs on dask.distributed, with a real scheduler and workers on loopback."""
+
+import json
+import os
+import socket
+import sys
+from concurrent.futures import Future
+from pathlib import Path
+
+import pytest
+from test_installation import copy_of_package
+
+import packer
+from packer.runs import workers
+from packer.runs.options import RunOptions
+from packer.runs.run import Run
+from packer.runs.units import Control, Step
+from runs.test_runs import SAVING_OFTEN, found_so_far, stored, wait_for
+
+distributed = pytest.importorskip("distributed")
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+WORKER_MEMORY = 3 << 30
+
+
+class MemoryProbe:
+    """A search whose count is the memory for which its caches were made."""
+
+    def __init__(self, memory):
+        self.memory = memory
+        self.reset()
+
+    def reset(self):
+        self.cache_bytes = self.memory
+
+    def advance(self, unit, budget, control):
+        return Step([self.cache_bytes])
+
+    def fingerprint(self):
+        return ""
+
+
+@pytest.fixture
+def cluster(spawn):
+    """A scheduler's address, and a way to start its workers."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address = f"tcp://127.0.0.1:{port}"
+    paths = [str(Path(__file__).parents[1]), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
+
+    def dask(*arguments, first_paths=()):
+        log = sys.stderr.fileno()
+        env = {"PYTHONPATH": os.pathsep.join([*first_paths, *paths])}  # for MemoryProbe
+        return spawn(*arguments, *LOOPBACK, program=["-m", "dask"], env=env, stdout=log, stderr=log)
+
+    def start_worker(*first_paths):
+        limits = ["--nthreads", 1, "--memory-limit", WORKER_MEMORY]
+        return dask("worker", address, "--no-nanny", *limits, first_paths=first_paths)
+
+    dask("scheduler", "--port", port)
+    return address, start_worker
+
+
+def memory_on_a_worker(address, **options):
+    """What a worker gives to a search that takes a quarter of the budget."""
+    with Run(RunOptions(scheduler=address, **options), dict) as run:
+        return run.stage("probing", [MemoryProbe(run.memory // 4)]).total()[0][0]
+
+
+def test_a_cluster_that_loses_workers_and_its_coordinator(cluster, spawn, cli):
+    address, start_worker = cluster
+    first_workers = [start_worker(), start_worker()]
+    assert cli("count", "tenyo-six", "--scheduler", address, "--json").json()["distinct"] == 8572
+    assert packer.solve("tenyo-six", out="s.jsonl", scheduler=address) == 8572
+    assert len(set(Path("s.jsonl").read_text("utf-8").splitlines())) == 8572
+    worker_budget = min(WORKER_MEMORY, workers.usable_memory()) / 2
+    assert memory_on_a_worker(address) == pytest.approx(worker_budget / 4)
+    assert memory_on_a_worker(address, memory="8M") == 2 << 20
+
+    command = ["count", "bedlam", "--solver", "dlx", "--scheduler", address, "--run", "run"]
+    coordinator = spawn(*command, program=SAVING_OFTEN)
+    wait_for(lambda: found_so_far("run"))
+    coordinator.kill()
+    coordinator.wait()
+    seconds_before = stored("run")["seconds"]
+    coordinator = spawn(*command, "--json", program=SAVING_OFTEN)
+    first_workers.pop().kill()
+    wait_for(lambda: stored("run")["seconds"] > seconds_before + 0.3)
+    first_workers.pop().kill()
+    start_worker()
+    start_worker()
+    out, err = coordinator.communicate()
+    assert "resuming" in err
+    assert (json.loads(out)["raw"], json.loads(out)["distinct"]) == (460464, 19186)
+
+
+@pytest.mark.parametrize("release", ["a changed one", "one that checks nothing"])
+def test_a_worker_with_another_release_is_named(cluster, cli, tmp_path, release):
+    address, start_worker = cluster
+    other = copy_of_package(tmp_path / "other")
+    with open(other / "limits.py", "a", encoding="utf-8") as source:
+        source.write("PLANTED = 1\n")
+    if release == "one that checks nothing":
+        (other / "installation.py").unlink()
+        (other / "__init__.py").write_bytes(b"")
+    start_worker(str(other.parent))
+    done = cli("count", "kanoodle", "--solver", "dlx", "--scheduler", address)
+    assert (done.status, done.out) == (4, "")
+    assert "does not run this release" in done.err
+
+
+def test_a_worker_takes_no_unit_from_another_release():
+    """A worker that has only just joined may get work before its client has asked it."""
+    with pytest.raises(OSError, match="does not run this release"):
+        workers._advance("another release", MemoryProbe(1), [], None)
+
+
+class DyingCluster(workers.Cluster):
+    """Works on the calling thread, but reports dead workers whenever `dies(call's number)`."""
+
+    def __init__(self, dies):
+        self.dies = dies
+        self.calls = 0
+        self._searches = ()
+
+    def capacity(self):
+        return 2
+
+    def submit(self, search, unit, control):
+        self.calls += 1
+        future = Future()
+        if self.dies(self.calls):
+            future.set_exception(distributed.KilledWorker("unit", None, 3))
+        else:
+            future.set_result(self._searches[search].advance(unit, 10**6, Control()))
+        return future
+
+
+def test_only_a_unit_that_keeps_killing_its_workers_ends_the_run(cli, monkeypatch):
+    command = ["count", "pentominoes-5x12", "--solver", "dlx", "--scheduler", "mock", "--json"]
+    monkeypatch.setattr(Run, "cluster", DyingCluster(lambda call: call > 3))
+    done = cli(*command)
+    assert (done.status, done.out) == (4, "")
+    assert "killed its worker again and again" in done.err
+
+    unlucky = DyingCluster(lambda call: call % 3 == 0)
+    monkeypatch.setattr(Run, "cluster", unlucky)
+    done = cli(*command)
+    assert "resuming" in done.err
+    assert done.json()["raw"] == 4040
+    assert unlucky.calls > 12, "it has lost more units than any one unit may be lost"
+
+
+def test_a_scheduler_that_is_not_one(cli):
+    assert cli("count", "kanoodle", "--solver", "dlx", "--scheduler", "nonsense://").status == 2

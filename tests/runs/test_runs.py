@@ -1,0 +1,318 @@
+"""Stopping and going on: kills, signals, time limits, full disks and damage."""
+
+import errno
+import json
+import os
+import random
+import shutil
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+import packer
+from packer.runs import output, run, store
+
+posix = pytest.mark.skipif(not hasattr(os, "fork"), reason="uses POSIX signals")
+SLOW = ["count", "kanoodle", "--solver", "dlx"]
+ENDLESS = 'frame = "12x12"\npieces = {set = "tetrominoes", count = "any"}'
+SAVING_OFTEN = [
+    "-c",
+    "import packer.cli, packer.runs.run as run; run.SAVE_SECONDS = 0; packer.cli.main()",
+]
+DOMINOES = packer.Puzzle(frame="6x8", pieces={"set": "dominoes", "count": "any"})
+
+# Forks a warm process that saves very often, and kills it at seeded random moments until the task
+# is done. Prints the result without kills, and those with them.
+KILLER = """
+import json, os, random, shutil, signal, sys, time
+import packer
+from packer.runs import run
+
+lines = lambda name, end: [len(kind(open(name).read().split(end)[:-1])) for kind in (list, set)]
+task = eval("lambda **options: " + sys.argv[1])
+expected = task(jobs=1)
+began = time.monotonic()
+task(jobs=1)
+span = time.monotonic() - began
+run.SAVE_SECONDS = run.REPORT_SECONDS = 0.01
+dice, kills, results = random.Random(7), 0, []
+while kills < int(sys.argv[2]):
+    shutil.rmtree("run", ignore_errors=True)
+    for attempt in range(1000):
+        child = os.fork()
+        if not child:
+            result = task(run="run", jobs=dice.choice([1, 2, 3]))
+            with open("result", "w") as file:
+                json.dump(result, file)
+            os._exit(0)
+        time.sleep(dice.uniform(0, span * (0.3 + attempt / 20)))
+        os.kill(child, signal.SIGKILL)
+        status = os.waitpid(child, 0)[1]
+        if not os.WIFSIGNALED(status):
+            break
+        kills += 1
+    results.append(status == 0 and json.load(open("result")))
+print(json.dumps([expected, results]))
+"""
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def stored(folder):
+    return Path(folder, "state.json").exists() and packer.status(folder)[0]
+
+
+def found_so_far(folder):
+    report = stored(folder)
+    return report["progress"]["found"] if report else 0
+
+
+@posix
+@pytest.mark.parametrize(
+    ("task", "expected"),
+    [
+        ("packer.count('tenyo-six', **options).as_json()['exact']['raw']", "280887296"),
+        ("packer.count('kanoodle', solver='dlx', **options).distinct", 92755),
+        ("packer.count('5x18', pieces='one-sided pentominoes', **options).distinct", 686628),
+        ("sum(row.raw for row in packer.batch('calendar', remove=2, **options))", 59787),
+        (
+            "packer.solve('kanoodle', out='s.jsonl', **options) and lines('s.jsonl', '\\n')",
+            [92755] * 2,
+        ),
+        (
+            "packer.solve('tenyo-six', out='s.txt', **options) and lines('s.txt', '\\n\\n')",
+            [8572] * 2,
+        ),
+    ],
+    ids=["lists", "algorithm-x", "tables", "batch", "listing", "expansion"],
+)
+def test_kills_at_random_moments_change_nothing(spawn, task, expected):
+    out, err = spawn(
+        task, 12, program=["-c", KILLER], env={"OPENBLAS_NUM_THREADS": "1"}
+    ).communicate()
+    assert not err
+    unkilled, results = json.loads(out)
+    assert [unkilled, *results] == [expected] * (len(results) + 1)
+
+
+def stop_after(checks):
+    """A stand-in for the event that Ctrl-C sets, which is set from some check on."""
+
+    class Stop:
+        def is_set(self):
+            nonlocal checks
+            checks -= 1
+            return checks < 0
+
+    return Stop()
+
+
+@pytest.mark.parametrize("solver", ["auto", "dlx", "sat"])
+def test_interrupted_again_and_again(solver):
+    puzzle = packer.Puzzle(
+        frames=["3x5", "5x3", "4x5"], pieces="one-sided pentominoes", subset=True
+    )
+    expected, stops = packer.count(puzzle), 0
+    while True:
+        try:
+            found = packer.count(
+                puzzle, solver=solver, run="run", stop=stop_after(3 * stops), jobs=1 + stops % 2
+            )
+            break
+        except packer.Interrupted:
+            stops += 1
+    assert stops > 2
+    assert (found.raw, found.distinct, found.partitions) == (
+        expected.raw,
+        expected.distinct,
+        expected.partitions,
+    )
+
+
+@posix
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_signals_say_how_to_go_on(spawn, cli, write, number):
+    command = ["count", write("endless.toml", ENDLESS), "--solver", "dlx", "--run", "run"]
+    process = spawn(*command, program=SAVING_OFTEN)
+    wait_for(lambda: found_so_far("run"))
+    assert stored("run")["state"] == "running"
+    second = cli(*command)
+    assert second.status == 2
+    assert "another process" in second.err
+    process.send_signal(number)
+    out, err = process.communicate()
+    assert (process.returncode, out) == (130, "")
+    assert "same command" in err
+    before = found_so_far("run")
+
+    def has_gone_on():
+        assert cli("resume", "run", "--time-limit", 0.5).status == 3
+        return found_so_far("run") > before
+
+    wait_for(has_gone_on)
+
+
+def stop_early(cli, *command):
+    assert cli(*command, "--jobs", 1, stop=stop_after(10)).status == 130
+
+
+def test_resuming_is_the_default(cli):
+    stop_early(cli, *SLOW)
+    (report,) = cli("status", "--json").json()["runs"]
+    assert report["state"] == "stopped"
+    done = cli(*SLOW, "--json", "--jobs", 2, "--memory", "1G")
+    assert "resuming" in done.err
+    assert done.json()["raw"] == 371020
+    assert cli("status", report["run"][:5], "--json").json()["result"] == {
+        "raw": "371020",
+        "distinct": "92755",
+    }
+    assert sorted(
+        path.name for path in Path(report["folder"]).iterdir() if path.name != "lock"
+    ) == ["state.json"]
+    assert "resuming" not in cli(*SLOW).err
+
+
+def test_fresh_sets_the_old_run_aside(cli):
+    stop_early(cli, *SLOW, "--run", "run")
+    done = cli(*SLOW, "--run", "run", "--fresh", "--json")
+    assert "resuming" not in done.err
+    assert done.json()["raw"] == 371020
+    (aside,) = Path("run").glob("aside-*")
+    assert cli("resume", aside, "--json").json()["raw"] == 371020
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir() if path.name != "lock"}
+
+
+@pytest.mark.parametrize(
+    "damage", ["digit", "cut", "array", "missing", "later", "other", "strangers"]
+)
+def test_what_is_not_this_run_is_neither_trusted_nor_touched(cli, damage):
+    stop_early(cli, *SLOW, "--run", "run")
+    state = Path("run/state.json")
+    array = next(Path("run").glob("*.npy"))
+    command = [*SLOW, "--run", "run"]
+    if damage == "digit":
+        state.write_bytes(state.read_bytes().replace(b'"counts": [[', b'"counts": [[1'))
+    elif damage == "cut":
+        state.write_bytes(state.read_bytes()[:20])
+    elif damage == "array":
+        array.write_bytes(array.read_bytes()[:-1] + b"\1")
+    elif damage == "missing":
+        array.unlink()
+    elif damage == "later":
+        state.write_bytes(state.read_bytes().replace(b'"format": ', b'"format": 99', 1))
+    elif damage == "other":
+        command[1] = "pentominoes-5x12"
+    else:
+        state.rename("run/thesis.txt")
+    before, done = contents("run"), cli(*command)
+    assert (done.status, done.out) == (2, "")
+    assert contents("run") == before
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "solver", "raw"),
+    [
+        ("algorithm-x", {"frame": "6x10", "pieces": "pentominoes"}, "dlx", 9356),
+        ("tables", {"frame": "5x18", "pieces": "one-sided pentominoes"}, "auto", 2746512),
+        (
+            "combination",
+            {"frames": ["4x5", "5x4", "3x5"], "pieces": "one-sided pentominoes", "subset": True},
+            "auto",
+            11040,
+        ),
+    ],
+)
+def test_runs_of_format_1_still_resume(caplog, name, keys, solver, raw):
+    """These were stored half done. A change that breaks them needs a migration, not new files."""
+    shutil.copytree(Path(__file__).parents[1] / "stored" / name, "run")
+    caplog.set_level("INFO", "packer")
+    assert packer.count(packer.Puzzle(**keys), solver=solver, run="run").raw == raw
+    assert "resuming" in caplog.text
+
+
+def test_no_thread_works_on_after_the_time_limit_of_a_part():
+    working = set()
+
+    def endless(number):
+        working.add(number)
+        try:
+            while True:
+                time.sleep(0.2)
+                whole.control.check()
+        finally:
+            working.remove(number)
+
+    with run.Run(run.RunOptions(jobs=2), dict) as whole:
+        with pytest.raises(packer.TimeLimit), whole.control.allowing(0):
+            whole.map(endless, range(3))
+        assert not working
+
+
+def test_a_failing_run_leaves_the_old_output(cli, write):
+    write("s.jsonl", "old")
+    assert cli("solve", "tenyo", "--all", "--out", "s.jsonl", "--time-limit", 0.5).status == 3
+    assert Path("s.jsonl").read_text("utf-8") == "old"
+
+
+def test_a_changed_partial_file_is_reported():
+    with pytest.raises(packer.Interrupted):
+        packer.solve(DOMINOES, out="s.jsonl", raw=True, run="run", stop=stop_after(25), jobs=1)
+    packer.solve(DOMINOES, out="s.jsonl", limit=1, run="another")
+    (draft,) = Path().glob("s.jsonl.*.partial")
+    draft.write_bytes(draft.read_bytes().replace(b"0", b"1", 1))
+    with pytest.raises(packer.InputError, match="missing or changed"):
+        packer.solve(DOMINOES, out="s.jsonl", raw=True, run="run")
+
+
+def test_a_listing_to_standard_output_starts_from_its_beginning():
+    listed = []
+    with pytest.raises(packer.Interrupted):
+        listed.extend(packer.solve(DOMINOES, raw=True, run="run", stop=stop_after(20), jobs=1))
+    assert 0 < len(listed) < 167089
+    assert sum(1 for _ in packer.solve(DOMINOES, raw=True, run="run")) == 167089
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_disk_that_is_full_now_and_then(monkeypatch, seed):
+    dice, failures = random.Random(seed), 0
+
+    def unreliable(function, cut):
+        def attempt(first, data):
+            if dice.random() < 0.1:
+                cut(first, data[: len(data) // 2])
+                raise OSError(errno.ENOSPC, "No space left on device")
+            function(first, data)
+
+        return attempt
+
+    monkeypatch.setattr(run, "SAVE_SECONDS", 0)
+    monkeypatch.setattr(run, "REPORT_SECONDS", 0)
+    monkeypatch.setattr(
+        store,
+        "_write",
+        unreliable(store._write, lambda path, data: path.with_suffix(".draft").write_bytes(data)),
+    )
+    monkeypatch.setattr(
+        output.Output,
+        "write",
+        unreliable(output.Output.write, lambda self, data: self.file.write(data)),
+    )
+    while not Path("s.jsonl").exists():
+        try:
+            packer.solve(DOMINOES, out="s.jsonl", run="run")
+        except OSError:
+            failures += 1
+    lines = Path("s.jsonl").read_text("utf-8").splitlines()
+    assert failures
+    assert len(lines) == len(set(lines)) == packer.count(DOMINOES).distinct

@@ -1,0 +1,147 @@
+"""Finding one packing: the shape beam, the turns of a hunt, and hard matrices."""
+
+import logging
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+from frontier.test_kernel_memory import assert_takes_about
+from runs.test_runs import stop_after
+
+import packer
+from packer import Puzzle
+from packer.canvas.canvas import Canvas, suits_a_canvas
+from packer.canvas.shape_beam import ShapeBeam
+from packer.cover.cnf import PlainProblem, without_implied_bounds
+from packer.runs.units import Control
+from packer.solving import sources, unplaced
+
+RESULTS = Path(__file__).parents[2] / "results"
+T_TETROMINOES = {"shape": "###/.#.", "count": "any"}
+
+
+def assert_solves(puzzle, limit=1, **options):
+    assert packer.solve(puzzle, out="s.jsonl", limit=limit, jobs=1, **options) == limit
+    report = packer.verify(puzzle, "s.jsonl")
+    assert (report.ok, report.distinct) == (True, limit)
+
+
+def test_the_octominoes_are_packed_without_placements(monkeypatch):
+    monkeypatch.delattr(sources, "prepare")
+    assert_solves("octominoes", limit=2)
+
+
+@pytest.mark.parametrize("name", ["octominoes", "nonominoes"])
+def test_the_published_packings_are_right(name):
+    report = packer.verify(name, RESULTS / name / "packing.jsonl")
+    assert (report.ok, report.solutions) == (True, 1)
+
+
+def random_puzzle(dice):
+    """Some pieces of a set, in a box whose spare cells are holes."""
+    name, size = dice.choice([("trominoes", 3), ("tetrominoes", 4), ("trihexes", 3)])
+    kinds = len(packer.pieces(name))
+    copies = dice.randint(1, 3)
+    area = kinds * size * copies
+    columns = dice.randint(3, 8)
+    rows = area // columns + 1
+    holes = dice.sample(range(rows * columns), rows * columns - area)
+    marks = ["." if cell in holes else "#" for cell in range(rows * columns)]
+    lines = [marks[row * columns : (row + 1) * columns] for row in range(rows)]
+    if name == "trihexes":
+        drawing = "\n".join(" " * row + " ".join(line) for row, line in enumerate(lines))
+    else:
+        drawing = "\n".join(map("".join, lines))
+    grid = "hex" if name == "trihexes" else "square"
+    return Puzzle(frame=drawing, grid=grid, pieces={"set": name, "count": copies})
+
+
+def test_a_pass_that_holds_all_finds_a_packing_if_there_is_one():
+    verdicts = set()
+    for seed in range(60):
+        puzzle = random_puzzle(random.Random(seed))
+        assert suits_a_canvas(puzzle)
+        attempt = ShapeBeam(Canvas(puzzle)).one_pass(20_000, np.random.default_rng(0), Control())
+        cells = [cell for _, _, own in attempt.placements for cell in own]
+        assert len(cells) == len(set(cells)), seed
+        assert all(each in puzzle.placements_on(*each) for each in attempt.placements), seed
+        if attempt.is_packing:
+            used = np.bincount([piece for piece, _, _ in attempt.placements])
+            assert used.tolist() == puzzle.counts[1].tolist(), seed
+        elif attempt.held_all:
+            assert not list(packer.solve(puzzle, limit=1, solver="dlx", jobs=1)), seed
+        verdicts.add((puzzle.grid.name, attempt.is_packing))
+    assert len(verdicts) == 4
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"frame": "5x18", "pieces": "one-sided pentominoes"},
+        {"frames": ["6x5", "5x6"], "pieces": "pentominoes"},
+        {"frame": "10x6", "pieces": "pentominoes", "start": "IIIII./" + "/".join(["." * 6] * 9)},
+    ],
+    ids=["one-sided", "congruent sub-frames", "a start"],
+)
+@pytest.mark.parametrize("entries", [0, 10**9], ids=["before the layout", "in turns"])
+def test_the_shape_beam_keeps_to_the_puzzle(monkeypatch, keys, entries):
+    monkeypatch.setattr(unplaced, "_ENTRIES_WORTH_SPARING", entries)
+    monkeypatch.setattr(unplaced, "_WORK_PER_ENTRY", 10**6)
+    assert_solves(Puzzle(**keys), solver="beam")
+
+
+def test_the_shape_beam_steps_aside_where_it_would_ignore_something():
+    dominoes = {"set": "dominoes", "count": 8}
+    assert suits_a_canvas(Puzzle(frame="4x4", pieces=dominoes))
+    assert not suits_a_canvas(Puzzle(frame="4x4", pieces=dominoes, wrap="both"))
+    assert not suits_a_canvas(Puzzle(frame="4x4", pieces=dominoes, use=7, subset=True))
+    assert not suits_a_canvas(Puzzle(frame="4x4", pieces=dominoes, rules=["no-crossroads"]))
+    assert not suits_a_canvas(Puzzle(frame="4x5", pieces=dominoes, gaps=True))
+    assert not suits_a_canvas(Puzzle(frame="4x2x2", pieces=dominoes))
+
+
+def test_a_pass_keeps_to_its_memory():
+    beam = ShapeBeam(Canvas(packer.load("heptominoes-three-frames")))
+    memory = 4 << 20
+    dice = np.random.default_rng(0)
+    assert_takes_about(memory, lambda: beam.one_pass(beam.widest(memory), dice, Control()))
+
+
+def test_a_whole_graph_leads_to_packings():
+    assert_solves(Puzzle(frame="12x12", pieces=T_TETROMINOES), limit=5, solver="frontier")
+
+
+@pytest.mark.parametrize(("frame", "shape"), [("30x28", "###/.#."), ("10x10x10", "2x4")])
+def test_a_stopped_beam_shows_its_best_try(caplog, frame, shape):
+    """Neither can be filled, and no beam that is stopped so soon can know that."""
+    puzzle = Puzzle(frame=frame, pieces={"shape": shape, "count": "any"})
+    with caplog.at_level(logging.INFO, "packer"), pytest.raises(packer.Interrupted):
+        next(packer.solve(puzzle, limit=1, jobs=1, solver="beam", stop=stop_after(1500)))
+    (note,) = [message for message in caplog.messages if "best try" in message]
+    empty = int(note.split("leaves ")[1].split()[0])
+    assert 0 < empty < puzzle.open_cells / 2 and empty % 4 == 0
+
+
+def test_the_partridge_is_solved_as_a_matrix():
+    squares = [{"shape": f"{side}x{side}", "count": side} for side in range(1, 9)]
+    packer.export(Puzzle(frame="36x36", pieces=squares), out="partridge.dlx")
+    assert_solves("partridge.dlx")
+
+
+@pytest.mark.parametrize(("size", "solutions"), [(6, 1), (3, 0)])
+def test_the_beam_is_right_on_a_matrix_without_geometry(size, solutions):
+    """Queens have secondary items."""
+    squares = [(row, column) for row in range(size) for column in range(size)]
+    options = [[("r", r), ("c", c), ("a", r + c), ("b", r - c)] for r, c in squares]
+    queens = packer.ExactCover(options, secondary=[item for each in options for item in each[2:]])
+    assert packer.solve(queens, limit=1, solver="beam", out="s.jsonl") == solutions
+    assert not solutions or packer.verify(queens, "s.jsonl").ok
+
+
+@pytest.mark.parametrize(("bounds", "kept"), [((2, 2), False), ((0, 3), False), ((3, 3), True)])
+def test_only_an_implied_bound_is_dropped(bounds, kept):
+    dominoes = [[(cell, 1), (cell + 1, 1), (4, 1)] for cell in range(3)]
+    problem = PlainProblem(dominoes, [1] * 4 + [bounds[0]], [1] * 4 + [bounds[1]], repeat=False)
+    freed = without_implied_bounds(problem)
+    assert (freed.low[4], freed.high[4]) == (bounds if kept else (0, 3))
