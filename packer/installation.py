@@ -17,7 +17,8 @@ from typing import TypeAlias
 File: TypeAlias = str | os.PathLike[str]
 
 # Paths are strings here, since every start looks at every file, and pathlib is too slow for that.
-_PACKAGE = os.path.dirname(__file__)
+# The modules get their paths from this one, so a file has the same path wherever it is named.
+_PACKAGE = os.path.realpath(os.path.dirname(__file__))
 
 # Kernels are named by these modules' source, so Python's stored bytecode may not stand in for it.
 _COMPILERS = "packer.native.compiler."
@@ -46,8 +47,7 @@ def _stamp(file: File) -> tuple[int, int] | None:
     return status.st_size, status.st_mtime_ns
 
 
-_FILES_AT_START = set(_files_in(_PACKAGE))
-_STAMPS_AT_START = {os.path.normpath(file): _stamp(file) for file in _FILES_AT_START}
+_STAMPS_AT_START = {file: _stamp(file) for file in _files_in(_PACKAGE)}
 
 
 def changed(what: str) -> MixedReleases:
@@ -59,7 +59,7 @@ def changed(what: str) -> MixedReleases:
 
 def require_unchanged(file: File) -> None:
     """Refuse a file of the package that was changed, added or removed since the start."""
-    if _stamp(file) != _STAMPS_AT_START.get(os.path.normpath(file)):
+    if _stamp(file) != _STAMPS_AT_START.get(os.fspath(file)):
         raise changed(f"packer's file {file}")
 
 
@@ -79,7 +79,7 @@ def hash_of_sources(folder: str = "") -> str:
     import hashlib  # late, since `packer --help` needs none
 
     inside = os.path.join(_PACKAGE, folder, "")
-    files = [file for file in _FILES_AT_START if file.startswith(inside) and file.endswith(".py")]
+    files = [file for file in _STAMPS_AT_START if file.startswith(inside) and file.endswith(".py")]
     assert files, folder
     files.sort(key=lambda file: file.split(os.sep))
     return hashlib.sha256("".join(map(text_of, files)).encode()).hexdigest()
@@ -101,13 +101,14 @@ class _Finder:
     def find_spec(
         self, name: str, folders: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        package, *inner_names = name.split(".")
-        if package != "packer" or not inner_names:
+        if not name.startswith("packer."):
             return None
-        place = os.path.join(_PACKAGE, *inner_names)
-        for file in (f"{place}.py", os.path.join(place, "__init__.py")):
-            if file in _FILES_AT_START:
+        place = _PACKAGE + name.removeprefix("packer").replace(".", os.sep)
+        files = f"{place}.py", f"{place}{os.sep}__init__.py"
+        for file in files:
+            if file in _STAMPS_AT_START:
                 return spec_from_file_location(name, file, loader=_Loader(name, file))
+        for file in files:
             require_unchanged(file)  # It may have been added.
         return None
 

@@ -1,6 +1,5 @@
 """A process whose files change under it, as in an upgrade, keeps to one release or stops."""
 
-import os
 import shutil
 from pathlib import Path
 
@@ -26,7 +25,13 @@ import packer
 
 def replace(name, old, new):
     file = Path(packer.__file__).parent / name
-    file.write_text(file.read_text("utf-8").replace(old, new), "utf-8")
+    file.write_bytes(file.read_bytes().replace(old.encode(), new.encode()))
+
+def replace_unnoticed(name, old, new):
+    file = Path(packer.__file__).parent / name
+    before = file.stat()
+    replace(name, old, new)
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
 """
 ANSWER = "from packer.planted import answer; print(answer())"
 REFUSAL = "has changed since this process started"
@@ -50,8 +55,9 @@ def run(spawn, package, tmp_path):
 
     def lines(*program):
         env = {
-            "PYTHONPATH": str(package.parent / ".." / "site"),  # A path need not be the shortest.
+            "PYTHONPATH": str(package.parent),
             "PYTHONDONTWRITEBYTECODE": "",
+            "PYTHONPYCACHEPREFIX": "",
             "PACKER_CACHE": str(tmp_path / "cache"),
         }
         process = spawn("\n".join([PRELUDE, *program]), program=["-c"], env=env)
@@ -60,26 +66,18 @@ def run(spawn, package, tmp_path):
     return lines
 
 
-def test_a_kernel_that_was_imported_before_an_upgrade_is_not_kept_as_the_new_one(run):
-    assert run("import packer.planted", "replace('planted.py', '100', '2000')", ANSWER) == "103"
-    assert run(ANSWER) == "2003"
-
-
-def test_stale_bytecode_is_not_kept_as_the_new_kernel(run, package):
-    """Python takes a file of the same size and time for unchanged."""
-
-    def replace_unnoticed(file, old, new):
-        before = file.stat()
-        file.write_bytes(file.read_bytes().replace(old, new))
-        os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
-
+def test_a_kernel_is_never_kept_under_the_name_of_other_code(run, package):
+    """Python takes a file of the same size and time for unchanged, and uses its old bytecode."""
+    upgrade = "replace_unnoticed('planted.py', '100', '200')"
+    assert run("import packer.planted", upgrade, ANSWER) == "103"
     assert run(ANSWER) == "103"
-    replace_unnoticed(package / "planted.py", b"100", b"200")
-    old, new = b"site.builder.ctpop(value)", b"site.builder.neg(value)  "
-    replace_unnoticed(package / "native" / "compiler" / "wide.py", old, new)
-    assert run(ANSWER) == str(100 - 0b1110)
     shutil.rmtree(package / "__pycache__")
+    assert run(ANSWER) == "203"
+
+    run("replace_unnoticed('native/compiler/wide.py', 'ctpop(value)', 'neg(value)  ')")
     assert run(ANSWER) == str(200 - 0b1110)
+    upgrade = "replace('planted.py', '200', '5000')"
+    assert run("import packer.planted", upgrade, ANSWER) == str(200 - 0b1110)
 
 
 @pytest.mark.parametrize(
@@ -115,6 +113,17 @@ def test_a_command_says_so_without_a_traceback(run, name):
     )
     assert output.startswith("Error: packer's file")
     assert REFUSAL in output
+
+
+def test_a_package_on_a_roundabout_path_is_not_taken_for_changed(spawn):
+    program = f"""
+import sys
+sys.path.insert(0, {str(Path(packer.__file__).parent / "..")!r})
+from packer.pictures import gallery
+print(bool(gallery._sources()))
+"""
+    out, err = spawn(program, program=["-c"]).communicate()
+    assert out == "True\n", err
 
 
 def test_a_gallery_takes_no_script_of_another_release(run):
