@@ -11,6 +11,7 @@ from packer.formats.list_origins import as_table, origins
 from packer.formats.puzzle_writer import toml_item
 from packer.formats.short_forms import in_forms_of
 from packer.formats.toml_layout import TomlLayout, TomlPart, bracket_layout, comments, file_layout
+from packer.puzzles.values import as_list
 
 Keys = dict[str, Any]
 Table = list[TomlPart]  # a header, and the keys under it
@@ -60,11 +61,11 @@ def _revise_file(layout: TomlLayout, old: Keys, new: Keys) -> Keys:
             revised_tables += own
             del plain_new[key]
             continue
-        entries = [as_table(each) if key == "pieces" else each for each in _listed(new.get(key))]
+        entries = [as_table(each) if key == "pieces" else each for each in as_list(new.get(key))]
         if not all(isinstance(entry, dict) for entry in entries):
             entries = []
         is_list = isinstance(old[key], list) or isinstance(new.get(key), list)
-        revised_tables += _revised_tables(layout, key, own, _listed(old[key]), entries, is_list)
+        revised_tables += _revised_tables(layout, key, own, as_list(old[key]), entries, is_list)
         if entries:
             new[key] = entries if is_list else entries[0]
             del plain_new[key]
@@ -81,10 +82,6 @@ def _divided(parts: list[TomlPart]) -> tuple[list[TomlPart], list[Table]]:
             groups.append([])
         groups[-1].append(part)
     return groups[0], groups[1:]
-
-
-def _listed(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _revised_tables(
