@@ -17,6 +17,7 @@ import pytest
 from editing import serve  # noqa: F401
 
 import packer
+from packer import installation
 from packer.editor.design import design_of, puzzle_of
 
 ROOT = Path(__file__).parents[2]
@@ -196,7 +197,23 @@ def test_the_command_serves_until_ctrl_c(spawn, interrupt):
     assert process.wait() == 0
 
 
+def test_a_changed_installation_is_named_and_not_served(serve, monkeypatch):
+    address = serve()
+    design = call(address, "open")[1]["design"]
+    script = Path(packer.editor.__file__).with_name("page") / "main.js"
+    monkeypatch.setitem(installation._STAMPS_AT_START, str(script), (0, 0))
+    status, content = request(address, "editor/page/main.js")
+    assert status == 409 and "main.js has changed" in json.loads(content)["refusal"]
+    assert request(address, "editor/page/store.js")[0] == 200
+    assert request(address, "editor/page/missing.js")[0] == 404
+
+    monkeypatch.setattr(packer, "solve", lambda *_, **__: installation.require_unchanged(script))
+    _, lines = request(address, "editor/search", design)
+    assert "main.js has changed" in json.loads(lines.splitlines()[-1])["refusal"]
+
+
 def test_the_editor_uses_only_public_names():
+    allowed = {"installation", "pictures.web_data"}
     for path in (ROOT / "packer" / "editor").glob("*.py"):
         modules = set(re.findall(r"(?:from|import) packer\.([\w.]+)", path.read_text("utf-8")))
-        assert {name for name in modules if not name.startswith("editor.")} <= {"pictures.web_data"}
+        assert {name for name in modules if not name.startswith("editor.")} <= allowed
