@@ -203,21 +203,19 @@ def test_numbas_bounds_checks_stay_out_of_kernels(folder, monkeypatch, write, wa
     assert numba.config.BOUNDSCHECK == 1, "the user's own functions keep the setting"
 
 
-@pytest.mark.parametrize("compiler", ["fast", "public"])
-def test_kernels_compile_although_numba_is_told_not_to(folder, spawn, compiler):
+def test_kernels_compile_although_numba_is_told_not_to(folder, spawn):
     program = """
 from packer.native.compile import inline, kernel
 larger = inline(lambda one, other: max(one, other))
 print(kernel(lambda number: larger(number, 7))(5))
 """
-    env = {"NUMBA_DISABLE_JIT": "1", "PACKER_COMPILER": compiler}
-    out, err = spawn(program, program=["-c"], env=env).communicate()
+    out, err = spawn(program, program=["-c"], env={"NUMBA_DISABLE_JIT": "1"}).communicate()
     assert out == "7\n", err
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="PR_SET_MDWE is Linux's")
 def test_a_system_that_forbids_executable_memory_is_named(spawn):
-    assert packer.count("pentominoes-3x20").raw == 8  # This fills the cache.
+    assert packer.count("2x3", pieces="dominoes", copies=3).raw == 3  # This fills the cache.
     program = """
 import ctypes
 from packer.cli import main
@@ -226,7 +224,7 @@ if ctypes.CDLL(None).prctl(PR_SET_MDWE, *map(ctypes.c_ulong, (REFUSE_EXEC_GAIN, 
     raise SystemExit("no MDWE")
 main()
 """
-    process = spawn("count", "pentominoes-3x20", program=["-c", program])
+    process = spawn("count", "2x3", "--pieces=dominoes", "--copies=3", program=["-c", program])
     _, err = process.communicate()
     if err.strip() == "no MDWE":
         pytest.skip("it needs Linux 6.3")

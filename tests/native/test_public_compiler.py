@@ -12,15 +12,17 @@ TESTS = Path(__file__).parents[1]
 
 
 def test_the_census_and_every_solution_of_a_search(spawn):
+    """Compiling takes nearly all the time, so Soma is listed: it needs no other large kernel."""
     program = """
 import packer
 census = packer.count("tenyo-six")
 print(census.partitions, census.distinct, census.raw)
-packer.solve("pentominoes-4x15", solver="dlx", jobs=1, out="public.txt")
+packer.solve("soma", solver="dlx", jobs=1, out="public.txt")
 """
-    out, err = spawn(program, program=["-c"], env=PUBLIC).communicate()
+    env = {**PUBLIC, "NUMBA_OPT": "1"}  # The next test has the whole optimiser.
+    out, err = spawn(program, program=["-c"], env=env).communicate()
     assert out.split() == ["3729", "8572", "280887296"], err
-    assert packer.solve("pentominoes-4x15", solver="dlx", jobs=1, out="fast.txt") == 368
+    assert packer.solve("soma", solver="dlx", jobs=1, out="fast.txt") == 240
     assert Path("public.txt").read_bytes() == Path("fast.txt").read_bytes()
 
 
@@ -36,14 +38,25 @@ def test_the_primitives_and_the_bounds_checks(spawn):
 
 
 def test_an_untested_numba_gets_it_and_its_forms_are_kept(spawn, tmp_path):
+    """Numba is also told not to compile, which must not reach kernels."""
     program = """
 import numba
 numba.__version__ = "0.680.0"
 from packer.native import settings
-from packer.native.compile import kernel
-print(settings.COMPILER, kernel(lambda number: 3 * number)(5))
+from packer.native.compile import inline, kernel
+
+@inline
+def product(one, other):
+    return one * other
+
+@kernel
+def tripled(number):
+    return product(3, number)
+
+print(settings.COMPILER, tripled(5))
 """
     env = {"PACKER_CACHE": str(tmp_path), "PACKER_COMPILER": "", "NUMBA_DEBUG_CACHE": "1"}
+    env["NUMBA_DISABLE_JIT"] = "1"
 
     def is_loaded():
         out, err = spawn(program, program=["-c"], env=env).communicate()
