@@ -3,6 +3,7 @@
 import contextlib
 import logging
 from collections.abc import Iterator
+from contextvars import ContextVar
 
 from packer.spelling import for_caller
 
@@ -15,6 +16,7 @@ def _spell_for_caller(record: logging.LogRecord) -> bool:
 notes = logging.getLogger("packer")
 notes.addHandler(logging.NullHandler())
 notes.addFilter(_spell_for_caller)
+_is_muted = ContextVar("is_muted", default=False)
 
 
 def printable(text: str, also: str = "") -> str:
@@ -26,13 +28,20 @@ def printable(text: str, also: str = "") -> str:
 
 @contextlib.contextmanager
 def muted() -> Iterator[None]:
-    """Hold back all notes but warnings."""
-    level = notes.level
+    """Hold back all notes but warnings. This is for a question that is only a step of another."""
+    level, was_muted = notes.level, is_muted()
     notes.setLevel(logging.WARNING)
+    _is_muted.set(True)
     try:
         yield
     finally:
         notes.setLevel(level)
+        _is_muted.set(was_muted)
+
+
+def is_muted() -> bool:
+    """If so, no work should go into a message."""
+    return _is_muted.get()
 
 
 class InputError(ValueError):

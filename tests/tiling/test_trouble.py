@@ -8,6 +8,7 @@ import pytest
 
 import packer
 from packer import Puzzle
+from packer.cover import weights
 
 DOMINOES = [{"name": "bar", "shape": "##", "count": "any"}]
 TROMINOES = [{"name": "hook", "shape": "##/#.", "count": "any"}]
@@ -70,6 +71,16 @@ def test_what_is_named_cannot_be_served(pieces, height, cells, twice):
 def test_two_cells_that_need_the_same_neighbour():
     reason = reason_of(frame="#..#/####/#..#/##..", pieces={"set": "dominoes", "count": "any"})
     assert "covers all of the cells [0, 3] and [2, 3] (" in reason
+
+
+def test_a_batch_fits_no_further_weights_for_its_message(monkeypatch):
+    fits = []
+    fit = weights.fit
+    monkeypatch.setattr(weights, "fit", lambda *given: fits.append(given) or fit(*given))
+    frame = ["#..#", "####", "#..#", "##.."]
+    (row,) = packer.batch(Puzzle(frame=frame, pieces=DOMINOES))
+    assert len(fits) == 1
+    assert packer.count(only_what_is_named(row.message, [frame], DOMINOES)).raw == 0
 
 
 def test_pieces_without_room():
