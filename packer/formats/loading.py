@@ -14,7 +14,6 @@ from packer.formats import kinds
 from packer.formats.dlx import parse_dlx
 from packer.formats.matrices import parse_matrix, read_npy
 from packer.formats.puzzle_file import is_puzzle_text, parse_puzzle
-from packer.formats.sudoku import parse_sudokus
 from packer.geometry.grids import SQUARE
 from packer.puzzles.arrays import is_array
 from packer.puzzles.lettered import refuse_letters
@@ -228,6 +227,8 @@ def _is_full_grid(text: str) -> bool:
 
 
 def _sudoku_or_matrix(text: str) -> ExactCover:
+    from packer.formats.sudoku_text import parse_sudokus  # its patterns are slow to compile
+
     try:
         grids = list(itertools.islice(parse_sudokus(text), 2))
         if not grids:

@@ -2,16 +2,13 @@
 
 import functools
 import itertools
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from packer.cover.matrix import Matrix, offsets
 from packer.cover.problem import Choice, ExactCover
-from packer.errors import InputError
-from packer.formats.sudoku_grids import BLANK, SYMBOLS, USUAL_SIDES, Givens, boxes, usual_box_height
-from packer.formats.sudoku_text import read_grids
+from packer.formats.sudoku_grids import SYMBOLS, Givens, boxes, usual_box_height
 
 _ITEM_KINDS = ("cell", "row", "column", "box")
 _GRIDS_REMEMBERED = 8  # each jigsaw of a file may have other regions
@@ -120,11 +117,3 @@ class Sudoku(ExactCover):
         cells = "".join(self.symbols[option % self.side] for option in choice)
         starts = range(0, len(cells), self.side)
         return "\n".join(cells[start : start + self.side] for start in starts)
-
-
-def parse_sudokus(text: str) -> Iterator[Sudoku]:
-    """For a text that need not be a sudoku. A square of 0 and 1 is rather a matrix."""
-    for givens in read_grids(text.split("\n")):
-        if len(givens.symbols) not in USUAL_SIDES and set(givens.cells) == {BLANK, "1"}:
-            raise InputError("this grid has no digit but 1")
-        yield Sudoku(givens)

@@ -8,7 +8,9 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from packer.errors import InputError
+from packer.formats.sudoku import Sudoku
 from packer.formats.sudoku_grids import (
+    BLANK,
     BLANKS,
     SIDES,
     USUAL_SIDES,
@@ -26,6 +28,14 @@ _SMALL_MARKS = BLANKS | set("01234")
 def read_grids(texts: Iterable[str], diagonal: bool = False) -> Iterator[Givens]:
     """The grids of a text, as they come. With `diagonal`, all of them have that rule."""
     return with_rules(_whole_grids(read_lines(texts)), diagonal)
+
+
+def parse_sudokus(text: str) -> Iterator[Sudoku]:
+    """For a text that need not be a sudoku. A square of 0 and 1 is rather a matrix."""
+    for givens in read_grids(text.split("\n")):
+        if len(givens.symbols) not in USUAL_SIDES and set(givens.cells) == {BLANK, "1"}:
+            raise InputError("this grid has no digit but 1")
+        yield Sudoku(givens)
 
 
 def _whole_grids(lines: Iterable[Line]) -> Iterator[Line]:
