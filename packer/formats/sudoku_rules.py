@@ -8,7 +8,7 @@ a rule is meant for a grid, the file is refused.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from packer.errors import InputError
+from packer.errors import InputError, notes
 from packer.formats.sudoku_grids import (
     Givens,
     boxes,
@@ -45,6 +45,7 @@ class _Reader:
         self.grid: Line | None = None  # the latest
         self._digits = ("", "")  # its symbols and its cells
         self._all_diagonal = diagonal
+        self._has_noted_diagonals = False
         self._grids = 0
         self._section = Kind.UNSAID  # what the latest headings that named a kind have said
         self._grids_in_section = 0
@@ -134,6 +135,12 @@ class _Reader:
         kinds = kinds_named(grid.words, grid.number, is_heading=False)
         if Kind.CLASSIC not in kinds:
             kinds |= self._section
+        if self._adds_diagonals(kinds) and not self._has_noted_diagonals:
+            notes.info(
+                f"the file's words make the grid in line {grid.number} diagonal: "
+                "both diagonals hold each digit once"
+            )
+            self._has_noted_diagonals = True
         regions = _regions(grid.regions, len(symbols), kinds, grid.number)
         return Givens(symbols, cells, regions, self._all_diagonal or Kind.DIAGONAL in kinds)
 

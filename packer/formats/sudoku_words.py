@@ -18,7 +18,7 @@ class Kind(enum.Flag):
 # Each pattern is sought at the start of a word, in lower case, with spaces for `-` and `_`.
 _OBEYED = {
     Kind.CLASSIC: r"classic|(standard|normal|regular|ordinary|plain|vanilla) sudoku",
-    Kind.DIAGONAL: r"diagonal|sudoku ?x\b|x ?(su)?doku|(variant|type|rules?)\W+x\b",
+    Kind.DIAGONAL: r"diagonal|sudoku ?(x\b|\(x\))|x ?(su)?doku|(variant|type|rules?)\W+x\b",
     Kind.JIGSAW: r"jigsaw|irregular|squiggl|nonomino|geometric sudoku|chaos sudoku",
     Kind.TALL_BOXES: r"(tall|upright|vertical) (box|block)",
 }
@@ -56,11 +56,13 @@ _REFUSED = {
 # Words that only look like a rule.
 _HARMLESS = (
     r"(https?://|www\.)\S+",
-    r"(anti ?)?diagonal(ly)? (mirror|symmetr|reflect)\w*",
+    r"(anti ?)?diagonal(ly)? (mirror|symmetr|reflect|pattern|layout)\w*",
+    r"non ?(diagonal|jigsaw|killer)",
     r"symmetr\w*\W+(\w+ ){0,3}(anti ?)?diagonal\w*",
     r"x (wing|chain|cycle)",
     r"killer (level|difficulty)|(level|difficulty|rating)\W+killer",
-    r"(no|not|without) (an? )?(diagonals?|jigsaw|killer|cages|sudoku x)( rule)?\s*($|[,.;)])",
+    r"(no|not|without) (an? |the )?(diagonals?|jigsaw|killer|cages|sudoku x)"
+    r"( (rule|constraint|sudoku|puzzle)s?)?\s*($|[,.;)])",
     r"(anti |non )?\w+[+ ]?\"?\s*[:=]\s*(false|no|none|null|off|0|\[\])(?![\w.]| \w)",
 )
 _EACH_DIAGONAL = re.compile(r"\b(each|every|either) (\w+ )?diagonal\b")

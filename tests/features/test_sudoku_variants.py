@@ -49,6 +49,13 @@ def counts(text, **options):
     return [answer.solutions for answer in packer.sudoku(f"{text}\n", count=True, **options)]
 
 
+def test_one_note_says_that_words_were_taken_for_a_rule(caplog):
+    with caplog.at_level("INFO", "packer"):
+        counts(f"{EMPTY}\nSudoku X\n{EMPTY}\n\n{EMPTY}")
+    assert caplog.text.count("diagonal:") == 1
+    assert "line 6" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -64,6 +71,9 @@ def counts(text, **options):
         (f"# diagonal symmetry; needs an X-Wing\n{EMPTY}", [CLASSIC]),
         (f"Symmetry: diagonal\n# from https://example.org/killer\n{EMPTY}", [CLASSIC]),
         (f"No diagonals\nVariant: standard\nLevel: killer\n{EMPTY}", [CLASSIC]),
+        (f"# non-diagonal, with the givens in a diagonal pattern\n{EMPTY}", [CLASSIC]),
+        (f"This is not a diagonal sudoku.\nNo diagonal constraint\n{EMPTY}", [CLASSIC]),
+        (f"Sudoku (X)\n{EMPTY}", [DIAGONAL]),
         (f"{EMPTY}\n\n{REGIONS}", [JIGSAW]),
         (f"{REGIONS}\n\n{EMPTY}\n\n{REGIONS}\n\n{EMPTY}", [JIGSAW, JIGSAW]),
         (f"{EMPTY}\nRegions:\n{REGIONS.translate(str.maketrans('1234', 'rgby'))}", [JIGSAW]),
