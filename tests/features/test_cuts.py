@@ -123,7 +123,7 @@ def test_the_tenyo_frame_in_six_and_seven():
     seven = {", ".join(cut.shapes): cut for cut in packer.cuts("tenyo", parts=7, cells="..42")}
     assert len(seven) == 96
     # The list of 1x6 has one row, which is far too few to be in a sample for the weights.
-    assert "weights" in seven["6x6 (3), 5x7+1, 5x6 (2), 1x6"].message
+    assert "hardest to place: H" in seven["6x6 (3), 5x7+1, 5x6 (2), 1x6"].message
     (unique,) = [cut for cut in seven.values() if cut.distinct == 1]
     assert unique.shapes == ["6x7", "6x6", "5x7+1", "5x6 (3)", "1x6"]
     alone = packer.count(packer.Puzzle(frame=unique.drawing, pieces="hexominoes"))
@@ -215,7 +215,7 @@ def test_what_a_cut_cannot_honour_is_refused(keys, word):
     assert word in str(refusal.value)
 
 
-@pytest.mark.parametrize("cells", ["", "9..3", "0", "3-9", "1 2", "-1..4", "1..2..3"])
+@pytest.mark.parametrize("cells", ["", "9..3", "0", "9-3", "1 2", "-1..4", "1..2..3"])
 def test_a_bad_range_is_refused(cli, small, cells):
     assert cli("cuts", small, "--parts", 2, "--cells", cells).status == 2
 

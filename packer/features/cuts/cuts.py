@@ -1,8 +1,8 @@
 """`cuts`: every cut of a frame into rectangles, with its figures."""
 
 import collections
+import contextlib
 import functools
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Unpack
@@ -18,14 +18,13 @@ from packer.features.families.outputs import Outputs, Outs, exact, paths_of
 from packer.features.families.run import OK, FamilyRun, StoredRow, begin_family
 from packer.model.pieces import Range
 from packer.pictures.stamps import Stamp, merit_of
-from packer.puzzles.values import read_number
+from packer.puzzles.values import range_of_text, read_number, read_range
 from packer.runs.plan import Slot
 
 Cells = Range | range | int | str | None  # the keyword `cells`
 
 _ROWS = Slot[list[StoredRow]]("rows", list[StoredRow])
 _COLUMNS = ("frames", "status", "raw", "distinct", "partitions", "seconds", "message", "drawing")
-_RANGE = re.compile(r"\s*(?P<least>\d{1,9})?\s*(?P<dots>\.\.)?\s*(?P<most>\d{1,9})?\s*", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -161,12 +160,10 @@ def _read_cells(cells: Cells) -> Range:
         text = "..".join(map(str, cells))
     if isinstance(cells, range) and cells.step == 1:
         text = f"{cells.start}..{cells.stop - 1}"
-    match = _RANGE.fullmatch(text)
-    if match and (match["dots"] or (match["least"] and not match["most"])):
-        least = int(match["least"] or 1)
-        most = int(match["most"] or limits.CELLS) if match["dots"] else least
-        if least <= most and most > 0:
-            return max(least, 1), most
+    with contextlib.suppress(InputError):
+        least, most = read_range(range_of_text(text), "cells")
+        if most > 0:
+            return max(least, 1), limits.CELLS if most == limits.UNLIMITED else most
     raise InputError(f"cells must be a number, or a range such as 30..42, not {cells!r}")
 
 

@@ -14,6 +14,7 @@ from packer.model.arrangement import Arrangement, start_of
 from packer.model.changing import changed
 from packer.model.model import Model
 from packer.model.pieces import Range
+from packer.model.surprises import in_words
 from packer.runs.options import Progress
 from packer.runs.plan import Slot
 from packer.runs.run import Run
@@ -32,7 +33,7 @@ PART_NAMES = string.ascii_uppercase + string.ascii_lowercase
 
 _CUTS = Slot[Cuts]("cuts", Cuts)
 _FINDING = Progress("finding the cuts", 0, None, None)
-_BY_WEIGHTS = "the pieces can be given weights such that they weigh more than the parts can hold"
+_HARDEST_NAMED = 3  # pieces
 
 
 def check_cuttable(model: Model) -> None:
@@ -123,12 +124,10 @@ class CutFamily:
         shapes = self._shapes[cut].tolist()
         if len(shapes) == 1:
             return count_packings(self.model, self.symmetry, self.run)
-        proof = self._obstacle or self._by_an_empty_list(shapes)
-        if not proof and self._shared.are_refuted(shapes):
-            proof = _BY_WEIGHTS
+        proof = self._obstacle or self._by_an_empty_list(shapes) or self._by_weights(shapes)
         lists = None if proof else self._lists_unless_refuted(cut)
         if lists is None:
-            return Figures(0, 0, 0, proof or _BY_WEIGHTS)
+            return Figures(0, 0, 0, proof or self._by_weights(shapes))
         partitions, raw, distinct = count_combined(
             lists, self.run, plan=partition_plan(lists.rows, self.run)
         )
@@ -139,6 +138,17 @@ class CutFamily:
             if not len(self._shared.of(shape).own.keys):
                 return f"no pieces fill the part {self._cuts.shapes[shape]}"
         return None
+
+    def _by_weights(self, shapes: list[int]) -> str | None:
+        """The pieces that weigh most for their size are the hardest to place."""
+        refuting = self._shared.refuting(shapes)
+        if refuting is None:
+            return None
+        proof = "weights on the pieces prove that the parts cannot all be filled"
+        per_cell = refuting[: len(self.model.pieces)] / self.model.sizes
+        heaviest = np.argsort(-per_cell, kind="stable")[:_HARDEST_NAMED]
+        names = [self.model.pieces[n].name for n in heaviest if per_cell[n] > per_cell.min()]
+        return f"{proof}; hardest to place: {in_words(names)}" if names else proof
 
     def _lists_unless_refuted(self, cut: int) -> JoinedLists | None:
         """This puts the plan for the search of the partitions in the run's."""

@@ -73,10 +73,11 @@ class SharedLists:
         keys = [self.of(shape).own.keys for shape in shapes]
         return Rows(self.counters, keys, uses, self.low, self.high)
 
-    def are_refuted(self, shapes: Sequence[int]) -> bool:
-        """Whether, by some weights that were kept, even the heaviest rows fall short."""
+    def refuting(self, shapes: Sequence[int]) -> np.ndarray | None:
+        """The first weights that were kept by which even the heaviest rows fall short."""
         heaviest = sum(self.of(shape).heaviest(self._refuting) for shape in shapes)
-        return bool(np.any(heaviest < np.array(self._goals, np.int64)))
+        short = np.flatnonzero(heaviest < np.array(self._goals, np.int64))
+        return self._refuting[short[0]] if len(short) else None
 
     def keep_if_refuting(self, fitted: Sequence[int], shapes: Sequence[int]) -> bool:
         """Whether these weights refute a puzzle with these sub-frames. If so, they are kept."""
