@@ -21,9 +21,7 @@ _VERDICTS = ("none   ", "unique ", "several")  # by the number of solutions
 @options.search_options
 def sudoku(file: str, as_json: bool, **given: Any) -> None:
     """Solve each grid of a file: none, unique or several."""
-    from packer.features.sudoku import (
-        answers_in_blocks,
-    )  # late, so that other commands start quickly
+    from packer.features.sudoku import answers_in_blocks  # late, for a quick start
 
     for answers in answers_in_blocks(file, **searching(given)):
         if as_json:

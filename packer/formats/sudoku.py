@@ -103,9 +103,8 @@ class Sudoku(ExactCover):
         self.clash: str | None = None
         contested = np.flatnonzero(times_given > 1)
         if len(contested):
-            one, other = np.intersect1d(given, whole.owners[whole.items == contested[0]])[
-                :2
-            ].tolist()
+            rivals = np.intersect1d(given, whole.owners[whole.items == contested[0]])
+            one, other = rivals[:2].tolist()
             cells = f"{self._cell_name(one)} and {self._cell_name(other)}"
             self.clash = f"the givens clash: {cells} both hold {self.symbols[one % self.side]}"
 

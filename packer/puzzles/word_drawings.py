@@ -1,7 +1,9 @@
 """A frame that is drawn in words, such as a calendar. Each word is a cell, and a dot is none.
 
-Mo Tu We
- .  1  2
+For example:
+
+    Mo Tu We
+     .  1  2
 """
 
 import collections

@@ -26,7 +26,7 @@ from packer.tiling.tiling import Tiling, by_first_cell
 CELLS_OF_A_SAMPLE = 20_000
 
 # Sections that a sample has to spare, so that its far end is never in sight.
-_SPARE_SLICES = 4
+_SPARE_SECTIONS = 4
 
 
 class Strip(NamedTuple):
@@ -39,7 +39,8 @@ class Strip(NamedTuple):
 
 def sample_length(reach: int, folded: bool) -> int:
     """The sections that a sample needs, if no piece spans more than `reach`."""
-    return 2 * (_first_regular(reach) + reach + _SPARE_SLICES) if folded else reach + _SPARE_SLICES
+    one_side = reach + _SPARE_SECTIONS
+    return 2 * (_first_regular(reach) + one_side) if folded else one_side
 
 
 def _first_regular(reach: int) -> int:

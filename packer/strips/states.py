@@ -129,9 +129,7 @@ class StripStates:
         self.strip = strip
         self.memory = memory
         self.sections = 0  # All states that occur in so many sections have been expanded.
-        self.shortest: int | None = (
-            None  # The fewest sections that can be filled, if that is known.
-        )
+        self.shortest: int | None = None  # The fewest sections that can be filled, if known.
         self.closed = False
         self.too_many = False
         self.work = 0

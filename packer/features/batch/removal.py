@@ -88,9 +88,7 @@ class Removals:
         self._may_sweep = False
         control, seconds = self.run.control, self.run.control.seconds_left
         with (
-            contextlib.suppress(
-                NotQuick, TimeLimit, InputError
-            ),  # The last if the graph does not fit.
+            contextlib.suppress(NotQuick, TimeLimit, InputError),  # the last: too little memory
             self.run.plan.inside("sweep"),
             control.allowing(seconds * len(self)),
         ):
