@@ -234,7 +234,7 @@ def test_timed_out_rows_are_tried_again_under_a_larger_limit(cli, many, counts):
 
 @pytest.mark.parametrize("room", [1 << 20, 0])
 def test_a_timed_out_search_goes_on_if_it_is_cheap_to_keep(monkeypatch, room):
-    monkeypatch.setattr(family_run, "KEPT_SEARCHES_BYTES", room)
+    monkeypatch.setattr(family_run, "_KEPT_SEARCHES_BYTES", room)
     figures_of = batch_module.figures_of
     found_at_checks = []
 

@@ -151,7 +151,7 @@ def test_grids_solved_together_agree_with_grids_solved_alone(monkeypatch):
     with monkeypatch.context() as patch:
         patch.delattr(task, "_searched_answer")
         together = list(packer.sudoku("\n".join(grids), count=True))
-    monkeypatch.setattr(task, "QUICK_WORK", 1)
+    monkeypatch.setattr(task, "_QUICK_WORK", 1)
     alone = list(packer.sudoku("\n".join(grids), count=True))
     assert {0, 1, 2, 4} <= {answer.solutions for answer in together}
     for grid, one, other in zip(grids, together, alone, strict=True):
@@ -163,7 +163,7 @@ def test_grids_solved_together_agree_with_grids_solved_alone(monkeypatch):
 
 
 def test_memory_does_not_grow_with_the_file(write, monkeypatch):
-    monkeypatch.setattr(task, "WAITING_BYTES", 1)
+    monkeypatch.setattr(task, "_WAITING_BYTES", 1)
     list(packer.sudoku(GIVEN))
     write("s.txt", f"{GIVEN}\n" * 12_000)
     tracemalloc.start()
@@ -187,7 +187,7 @@ def stopped_run(text, folder):
 
 @pytest.mark.parametrize("folder", [True, "run"])
 def test_a_stopped_run_goes_on_and_gives_all_answers(monkeypatch, folder):
-    monkeypatch.setattr(task, "BLOCK_GRIDS", 10)
+    monkeypatch.setattr(task, "_BLOCK_GRIDS", 10)
     text = "\n".join(random_grids(30))
     expected = list(packer.sudoku(text))
     assert stopped_run(text, folder)[0] == expected[:10]
@@ -209,7 +209,7 @@ def test_a_stopped_run_goes_on_and_gives_all_answers(monkeypatch, folder):
 
 
 def test_damaged_answers_are_worked_out_again(monkeypatch):
-    monkeypatch.setattr(task, "BLOCK_GRIDS", 10)
+    monkeypatch.setattr(task, "_BLOCK_GRIDS", 10)
     text = "\n".join(random_grids(20))
     journal = stopped_run(text, "run")[1] / "journal.txt"
     journal.write_text(journal.read_text("utf-8").replace("1", "2"), "utf-8")

@@ -98,8 +98,8 @@ def test_variants_agree_with_brute_force(write, monkeypatch, seed):
     expected = brute_force(regions, diagonal, cells)
     text = "\n".join(["# diagonal" * diagonal, *chunks(cells + regions, 4)])
     assert packer.count(write("s.txt", text)).raw == len(expected)
-    for work in (task.QUICK_WORK, 1):
-        monkeypatch.setattr(task, "QUICK_WORK", work)
+    for work in (task._QUICK_WORK, 1):
+        monkeypatch.setattr(task, "_QUICK_WORK", work)
         (answer,) = packer.sudoku("s.txt", count=True)
         assert answer.solutions == len(expected)
         assert answer.grid in (expected or [None])

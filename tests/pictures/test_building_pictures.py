@@ -116,7 +116,7 @@ def test_each_move_shows_the_pieces_where_it_leaves_them():
 
 
 def test_too_many_moves_are_named_and_not_drawn(monkeypatch):
-    monkeypatch.setattr(building, "MOST_CELLS_IN_MOVES", 10)
+    monkeypatch.setattr(building, "_MOST_CELLS_IN_MOVES", 10)
     packer.solve(packer.Puzzle(**LATCH), apart=True, out="latch.svg")
     assert any(text.startswith("2 moves are too many") for text in texts("latch.svg"))
 

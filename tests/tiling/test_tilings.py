@@ -87,7 +87,7 @@ def test_large_pieces_are_placed_as_small_ones_are(monkeypatch, keys):
         return Layout(Puzzle(**keys, subset=True), "all", Control()).whole.matrix.fingerprint()
 
     at_once = fingerprint()
-    monkeypatch.setattr(placements, "CELLS_AT_ONCE", 16)
+    monkeypatch.setattr(placements, "_CELLS_AT_ONCE", 16)
     assert fingerprint() == at_once
 
 
