@@ -242,12 +242,15 @@ def narrow_order(matrix: Matrix, is_cell: Bools, effort: float, control: Control
     work_of_each += _ORDER_NEIGHBOUR_WORK * len(neighbours)
     tries = int(min(effort, _ORDERS_WORK) / work_of_each)
     dice = np.random.default_rng(0)
+    order = cells  # the latest
     best, least = cells, log_frontiers(matrix, cells)
     for attempt in range(min(max(tries, 2), _MOST_ORDERS)):
         control.check()
         notes = at_first.copy()
         notes[:, TIE] = dice.integers(1 << _TIE_BITS, size=len(notes))
         openings = cells[np.lexsort([notes[cells, TIE], notes[cells, GROWTH]])]
+        if attempt % 2:  # An order ends far out, such as at the end of an arm. That is a good start.
+            openings = np.append(order[-1], openings)
         waiting, order = np.empty((2, len(cells)), np.int64)
         drift = _DRIFTS[attempt % len(_DRIFTS)]
         if not _place_greedily(starts, neighbours, openings, drift, notes, waiting, order):

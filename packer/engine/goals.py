@@ -28,6 +28,7 @@ class Goal:
     def __init__(self, method: Method | None = None) -> None:
         self.method = method
         self.settled = False
+        self.has_solution = False  # A worker has seen one, so that no other need doubt it.
 
     def settle(self) -> None:
         self.settled = True
@@ -133,6 +134,7 @@ class Find(Goal):
                 if own_class not in self._classes and len(self.solutions) < self.wanted:
                     self._classes.add(own_class)
                     self.solutions.append(solution)
+        self.has_solution |= bool(solutions)
         if len(self.solutions) == self.wanted:
             self.settle()
         return len(self.solutions) - known

@@ -111,6 +111,11 @@ class Builder:
         return len(self._explorers)
 
     @property
+    def has_path(self) -> bool:
+        """Whether some way to cover all cells has been found yet."""
+        return bool(self._explorers[0].at[NODE] > 1)
+
+    @property
     def merging(self) -> float:
         """About the mean number of ways in which each frontier has been reached so far."""
         listed = sum(int(explorer.at[LISTED]) for explorer in self._explorers)

@@ -240,6 +240,7 @@ class _GraphWorker(MethodWorker[OwnGoal]):
             before = builder.spent
             builder.advance(min(meter.left * builder.threads, max(until_new_order, 1)))
             meter.spend((builder.spent - before) / builder.threads)
+            self.goal.has_solution |= builder.has_path and not self.counters.fields
         graph = builder.graph()
         self._builder = None  # with its hash table
         if graph.nbytes > self._memory:

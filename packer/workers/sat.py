@@ -108,8 +108,11 @@ class SatCounter(_SatWorker[Count]):
         return rival_work * _STAKE * self.share()
 
     def advance(self) -> None:
+        if self.goal.has_solution and not self._solutions:
+            raise Unfit("solutions that another method comes upon are too many")
         solution = self._next_solution()
         if solution is not None:
+            self.goal.has_solution = True
             multipliers = self._searched.multipliers
             self._count += 1 if multipliers is None else math.prod(multipliers[solution].tolist())
             self._solutions += 1

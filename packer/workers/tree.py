@@ -104,6 +104,7 @@ class _TreeWorker(MethodWorker[OwnGoal]):
             self._surveyed_at = spent_by_all
             effort = min(spent_by_all * _SURVEY_SHARE, _MOST_SURVEY)
             survey.work(effort, enough=_SURVEY_ENOUGH * spent_by_all * self.run.jobs)
+            self.goal.has_solution |= survey.mean_solutions > 0
         if survey.sound:
             return survey.mean_work
         return max(survey.mean_work, _UNSOUND_FORECAST * spent_by_all * self.run.jobs)

@@ -16,7 +16,7 @@ _SEARCH_PER_FIT = 20
 # They wait until a search for solutions has failed for longer than they take. Before a count they
 # come sooner, since that would otherwise go through the whole of a hopeless tree.
 _SHARE_IN_FINDING = 0.3
-_SHARE_OTHERWISE = 2
+_SHARE_OTHERWISE = 1
 
 
 class Weights(MethodWorker[Goal]):
@@ -38,6 +38,8 @@ class Weights(MethodWorker[Goal]):
 
     def advance(self) -> None:
         """Raises Impossible, which has the proof in words."""
+        if self.goal.has_solution:
+            raise Unfit("there is a packing")
         assert self.problem.layout is not None
         self.run.meter.spend(self.least_turn())
         proof = by_weights(self.problem.layout, self.run.control)
