@@ -23,10 +23,10 @@ from packer.runs.units import Control, Search
 from packer.runs.workers import WAIT_SECONDS, Cluster, Threads, Workers
 
 # Seconds between two saves: the most work that a kill can lose. A shorter run is never stored.
-_SAVE_SECONDS = 4.0
+SAVE_SECONDS = 4.0
 
 # Seconds between two reports of progress. docs/python.md promises five a second.
-_REPORT_SECONDS = 0.2
+REPORT_SECONDS = 0.2
 
 T = TypeVar("T")
 Given = TypeVar("Given")
@@ -194,10 +194,10 @@ class Run:
     def _report_and_save(self) -> None:
         """Do each if it is due. Every check of the control comes here, from any thread."""
         now = time.monotonic()
-        if threading.get_ident() != self._owner or now < self._reported_at + _REPORT_SECONDS:
+        if threading.get_ident() != self._owner or now < self._reported_at + REPORT_SECONDS:
             return
         self._reported_at = now
-        if now >= self._saved_at + _SAVE_SECONDS:
+        if now >= self._saved_at + SAVE_SECONDS:
             self.save()
         if self.options.progress:
             self.options.progress(self._progress())

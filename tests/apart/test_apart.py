@@ -134,7 +134,7 @@ def test_sixty_four_pieces_and_no_more():
 @pytest.fixture
 def short_slices(monkeypatch):
     """Every step then leaves packings to wait, and gives some up."""
-    monkeypatch.setattr(stage, "FIRST_SLICE", 3000)
+    monkeypatch.setattr(stage, "_FIRST_SLICE", 3000)
     monkeypatch.setattr(stage, "SLICE", 3000)
     monkeypatch.setattr(workers, "SLICE", 3000)
     monkeypatch.setattr(queries, "ASSEMBLY_BATCH", 16)
