@@ -10,11 +10,12 @@ import packer
 from packer.cli import options, printing
 from packer.cli.options import invocation, loaded, searching
 from packer.cli.picture_options import captions_option
-from packer.cli.statuses import NO, SUCCESS
+from packer.cli.statuses import NO, SUCCESS, SYSTEM
 from packer.limits import PICTURES
 
 if TYPE_CHECKING:
     from packer.features.families.outputs import FamilyResult
+    from packer.features.sets.sets import SetCount
 
 
 def out_option(more: str = "") -> options.Decorator:
@@ -81,6 +82,9 @@ def cuts(puzzle: str, as_json: bool, **given: Any) -> int:
 @click.command()
 @click.argument("puzzle")
 @click.option("--unique", is_flag=True, help="Keep only the sets with one distinct packing.")
+@click.option(
+    "--apart", is_flag=True, help="Count those that come apart too; --unique goes by them."
+)
 @out_option()
 @captions_option
 @options.symmetry
@@ -90,18 +94,34 @@ def sets(puzzle: str, as_json: bool, **given: Any) -> int:
     """Count the packings of each piece set that fills the frame."""
     problem = loaded(puzzle, given)
     found = packer.sets(problem, **searching(given))
-    if _needs_text(found, "piece set", given["out"], as_json):
-        rows = [(each.partitions, each.distinct, each.raw, " ".join(each.set)) for each in found]
-        first_column = 1 if found[0].partitions is None else 0
-        heading = ("partitions", "distinct", "raw", "set")
-        printing.table([row[first_column:] for row in (heading, *rows)])
+    out = written(given["out"], is_drawn=not given["apart"] or any(row.apart for row in found))
+    if _needs_text(found, "piece set", out, as_json):
+        _show_sets(found)
+    if any(row.is_undecided for row in found):
+        return SYSTEM
     return SUCCESS if found else NO
+
+
+def _show_sets(found: Sequence["SetCount"]) -> None:
+    """A column that applies to no row is left out."""
+    columns: dict[str, Sequence[object]] = {}
+    if found[0].partitions is not None:
+        columns["partitions"] = [row.partitions for row in found]
+    if found[0].taken_apart:
+        columns["apart"] = ["unknown" if row.is_undecided else row.apart for row in found]
+    columns["distinct"] = [row.distinct for row in found]
+    columns["raw"] = [row.raw for row in found]
+    columns["set"] = [" ".join(row.set) for row in found]
+    if any(row.twins for row in found):
+        columns["twins"] = [", ".join(map(" ".join, row.twins)) for row in found]
+    printing.table([list(columns), *zip(*columns.values())])
 
 
 @click.command()
 @click.argument("puzzle")
 @click.option("--limit", type=int, default=1, metavar="N", help="Make N cards. [default: 1]")
 @click.option("--fewest", is_flag=True, help="Prove that no card has fewer clues.")
+@click.option("--apart", is_flag=True, help="Only the packings count that come apart.")
 @out_option(".toml, ")
 @captions_option
 @options.symmetry

@@ -3,10 +3,12 @@
 import itertools
 import json
 import threading
+from collections import Counter
 from pathlib import Path
 
 import pytest
 import reference
+from filtered import CAGED, is_lopsided, passing_packings
 
 import packer
 from features.test_sets import random_family
@@ -102,7 +104,7 @@ def test_other_frames(keys):
 def test_where_algorithm_x_is_given_up(monkeypatch):
     monkeypatch.setattr("packer.features.clues.random_cards._SHUFFLES_FOR_A_PACKING", 0)
     monkeypatch.setattr(completions, "WORK_FOR_A_CHECK", 0)
-    monkeypatch.setattr(completions, "LONGEST_CHECK", 0)
+    monkeypatch.setattr(completions, "_LONGEST_CHECK", 0)
     for card in packer.clues("soma", limit=2):
         check_card("soma", card.start)
 
@@ -127,11 +129,79 @@ def test_a_stopped_run_gives_the_same_cards(fewest, monkeypatch):
     assert len(added) == 6
 
 
+def cards_among(packings):
+    """The same for packings that are sets of anything. Images are not taken together."""
+
+    def leave_one(clues):
+        return sum(map(clues.issubset, packings)) == 1
+
+    choices = {
+        frozenset(clues)
+        for packing in packings
+        for size in range(len(packing) + 1)
+        for clues in itertools.combinations(packing, size)
+    }
+    return {c for c in choices if leave_one(c) and not any(leave_one(c - {clue}) for clue in c)}
+
+
+def places_of(packing):
+    return frozenset(tuple(piece.cells) for piece in packing.pieces)
+
+
+def images_in_3x5(places):
+    def image(row_end, column_end):
+        return frozenset(
+            tuple(sorted((abs(row_end - row), abs(column_end - column)) for row, column in cells))
+            for cells in places
+        )
+
+    return frozenset(itertools.starmap(image, itertools.product([0, 2], [0, 4])))
+
+
+@pytest.mark.parametrize(
+    ("keywords", "shuffles"),
+    [
+        ({"apart": True, "jobs": 2}, 12),
+        ({"where": is_lopsided}, 12),
+        ({"where": is_lopsided, "apart": True}, 0),
+    ],
+)
+def test_only_the_packings_count_that_pass(keywords, shuffles, monkeypatch):
+    monkeypatch.setattr("packer.features.clues.random_cards._SHUFFLES_FOR_A_PACKING", shuffles)
+    monkeypatch.setattr("packer.features.clues.random_cards._REPEATS_BEFORE_ALL_CARDS", 2)
+    passing = passing_packings(CAGED, keywords.get("where"), keywords.get("apart"))
+    expected = cards_among(list(map(places_of, passing)))
+    cards = packer.clues(CAGED, limit=999, **keywords)
+    found = [places_of(card.challenge) for card in cards]
+    assert expected.issuperset(found)
+    assert Counter(map(images_in_3x5, found)) == Counter(set(map(images_in_3x5, expected)))
+    assert all(card.solution.moves for card in cards) == ("apart" in keywords)
+    (card,) = packer.clues(CAGED, fewest=True, **keywords)
+    assert card.clues == min(map(len, expected))
+
+
+def test_no_card_where_nothing_passes():
+    assert packer.clues(CAGED, where=lambda packing: False) == []
+
+
+@pytest.mark.parametrize("fewest", [False, True])
+def test_the_cards_do_not_depend_on_who_checks(fewest, monkeypatch):
+    def starts(**options):
+        keys = {"pieces": "dominoes", "copies": "any", "limit": 3, "fewest": fewest}
+        return [card.start for card in packer.clues("3x4", **keys, **options)]
+
+    alone = starts(jobs=1)
+    assert starts(jobs=3) == starts(jobs=1, solver="sat") == alone
+    monkeypatch.setattr(completions, "WORK_FOR_A_CHECK", 0)
+    assert starts(jobs=2) == alone
+
+
 def test_refusals(cli, write):
     twins = 'pieces = [{name = "a", shape = "##"}, {name = "b", shape = "##"}]'
     write("twins.toml", f'frame = "2x2"\ntell_apart = true\n{twins}')
     assert "tell_apart" in cli("clues", "twins.toml").err
-    assert "--solver" in cli("clues", "soma", "--solver", "sat").err
+    assert "cannot count" in cli("clues", "soma", "--solver", "beam").err
+    assert "wrap" in cli("clues", "4x4", "--pieces", "tetrominoes", "--wrap", "both", "--apart").err
     write("p.toml", 'frame = "2x2"\npieces = {set = "dominoes", count = 2}')
     assert "also the input" in cli("clues", "p.toml", "--out", "p.toml").err
     assert cli("clues", "3x3", "--pieces", "dominoes", "--copies", "any").status == 1

@@ -23,6 +23,7 @@ import packer
 
 SEEDS = range(int(os.environ.get("PACKER_SEEDS", 175)))
 MOST_LISTED = 400  # packings
+MOST_FILTERED = 50
 # The refusals that the manual names. Any other fails the test.
 REFUSALS = (
     "does not go with|give them the same `in`|may simply stay empty|frame of balls is flat"
@@ -54,8 +55,13 @@ class Unsuited(Exception):
     """Another puzzle must be drawn."""
 
 
-def count(keys, symmetry="all"):
-    return packer.count(packer.Puzzle(**keys), symmetry=symmetry, jobs=1)
+def count(keys, symmetry="all", where=None):
+    return packer.count(packer.Puzzle(**keys), symmetry=symmetry, where=where, jobs=1)
+
+
+def has_even_corner(packing):
+    """A test that respects no symmetry: no piece of an odd size lies in the top left corner."""
+    return all(len(piece.cells) % 2 == 0 or any(piece.cells[0]) for piece in packing.pieces)
 
 
 def figures(result):
@@ -107,7 +113,14 @@ def check_sets(keys, symmetry, dice):
     # Where the required pieces have no room, all are optional.
     assert total == whole or (whole == 0 and total == count(keys | {"subset": True}).raw)
     unique = packer.sets(puzzle, unique=True, symmetry=symmetry, jobs=1)
-    assert unique == [row for row in rows if row.distinct == 1]
+    assert [row.set for row in unique] == [row.set for row in rows if row.distinct == 1]
+    figures_of_sets = {tuple(row.set): figures(row) for row in rows}
+    for row in rows:
+        assert all(figures_of_sets[tuple(twin)] == figures(row) for twin in row.twins), row
+    if len(rows) <= 3 and total <= MOST_FILTERED:
+        passing = packer.sets(puzzle, where=has_even_corner, symmetry=symmetry, jobs=1)
+        counts = (count(with_only(keys, row.set), symmetry, has_even_corner) for row in rows)
+        assert list(map(figures, passing)) == [figures(each) for each in counts if each.raw]
 
 
 def check_cuts(keys, symmetry, dice):
@@ -288,10 +301,11 @@ def check_clues(keys, symmetry, dice):
         raise Unsuited
     limit, fewest = dice.choice([1, 3, 6]), dice.random() < 0.5
     options = {"limit": limit, "fewest": fewest, "symmetry": symmetry, "seed": dice.randrange(99)}
-    cards = packer.clues(puzzle, jobs=1, **options)
-    assert bool(cards) == bool(raw) and len(cards) <= limit
-    packings = list(map(places_of, packer.solve(puzzle, raw=True, jobs=1)))
-    assert len(packings) == raw
+    where = dice.choice([None, has_even_corner]) if raw <= MOST_FILTERED else None
+    cards = packer.clues(puzzle, jobs=dice.choice([1, 2]), where=where, **options)
+    packings = list(map(places_of, packer.solve(puzzle, raw=True, where=where, jobs=1)))
+    assert len(packings) == raw or where
+    assert bool(cards) == bool(packings) and len(cards) <= limit
 
     def leaves_one(clues):
         return sum(map(frozenset(clues).issubset, packings)) == 1
@@ -301,7 +315,7 @@ def check_clues(keys, symmetry, dice):
 
     in_all = frozenset.intersection(*packings) if packings else frozenset()
     for card in cards:
-        assert count(keys | {"start": card.start}).raw == 1
+        assert count(keys | {"start": card.start}, where=where).raw == 1
         assert_is_packing(card.solution, keys | {"start": card.start})
         clues = places_of(card.challenge) - in_all
         assert is_card(clues) and len(clues) == card.clues, card

@@ -10,10 +10,12 @@ from pathlib import Path
 
 import pytest
 import reference
+from filtered import CAGED, PIECES, is_lopsided, passing_packings
 from reference_grids import GRIDS
 
 import packer
 from packer.features.sets import figures as sets_module
+from packer.features.sets.filters import SetTester
 
 GRID_CYCLE = ["square", "cube", "square", "hex", "square", "triangle"]
 
@@ -132,3 +134,70 @@ def test_a_set_has_the_mirrors_of_a_frame_that_wraps(frame, wrap):
     (row,) = (row for row in rows if "J" not in row.set)
     alone = packer.count(packer.Puzzle(frame=frame, wrap=wrap, pieces=pieces))
     assert row.raw == alone.raw > row.distinct == alone.distinct
+
+
+def by_set(packings):
+    return collections.Counter(tuple(sorted(p.name for p in each.pieces)) for each in packings)
+
+
+def figure_by_set(rows, figure):
+    return collections.Counter({tuple(sorted(row.set)): getattr(row, figure) for row in rows})
+
+
+def test_the_packings_of_each_set_that_come_apart():
+    rows = packer.sets(CAGED, apart=True)
+    assert figure_by_set(rows, "raw") == by_set(passing_packings(CAGED))
+    assert figure_by_set(rows, "apart") == by_set(passing_packings(CAGED, apart=True, raw=False))
+    assert {0, 1} <= {row.apart for row in rows}
+    unique = packer.sets(CAGED, apart=True, unique=True)
+    assert unique == [row for row in rows if row.apart == 1]
+
+
+def test_a_set_keeps_the_groups_of_its_pieces():
+    grouped = packer.Puzzle(frame="3x5", pieces=PIECES, groups=[["O", "M"]])
+    assert all(row.apart == row.distinct for row in packer.sets(grouped, apart=True))
+
+
+def test_sets_with_a_function():
+    rows = packer.sets(CAGED, where=is_lopsided, apart=True, out="passing.svg")
+    assert figure_by_set(rows, "raw") == by_set(passing_packings(CAGED, is_lopsided))
+    assert all(row.raw for row in rows)
+    apart = by_set(passing_packings(CAGED, is_lopsided, apart=True))
+    assert set(+figure_by_set(rows, "apart")) == set(apart)
+    assert Path("passing.svg").read_text("utf-8").count(" apart<") == len(apart)
+    with pytest.raises(packer.InputError, match="cannot be stored"):
+        packer.sets(CAGED, where=is_lopsided, run="kept")
+
+
+def test_taking_sets_apart_goes_on(monkeypatch):
+    whole = packer.sets(CAGED, apart=True)
+    stop, counted, count = threading.Event(), [], SetTester._counted
+
+    def stop_after_one(tester, pieces):
+        counted.append(pieces)
+        figures = count(tester, pieces)
+        stop.set()
+        return figures
+
+    monkeypatch.setattr(SetTester, "_counted", stop_after_one)
+    with pytest.raises(packer.Interrupted):
+        packer.sets(CAGED, apart=True, run="kept", stop=stop)
+    assert packer.sets(CAGED, apart=True, run="kept") == whole
+    assert counted == [row.pieces for row in whole]
+
+
+def test_mirror_twins(cli, write):
+    command = ["sets", "3x4", "--pieces", "one-sided tetrominoes", "--subset"]
+    write("sets.csv", "set,raw,distinct,partitions\r\nan earlier table,1,1,\r\n")
+    lines = list(map(json.loads, cli(*command, "--json", "--out", "sets.csv").out.splitlines()))
+    mirrored = {"L": "L'", "L'": "L", "S": "S'", "S'": "S"}
+    for line in lines:
+        image = sorted(mirrored.get(name, name) for name in line["set"])
+        twins = list(map(sorted, line.get("twins", [])))
+        assert twins == ([] if image == sorted(line["set"]) else [image])
+    with open("sets.csv", newline="", encoding="utf-8") as file:
+        last_column = [row[-1] for row in csv.reader(file)]
+    assert last_column[0] == "twins" and any(last_column[1:])
+    assert last_column[1:] == [" ".join(line.get("twins", [[]])[0]) for line in lines]
+    assert "twins" in cli(*command).out
+    assert "twins" not in cli(*command, "--symmetry", "rotations").out

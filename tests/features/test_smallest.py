@@ -200,3 +200,14 @@ def test_a_strip_that_outgrows_its_share_still_spares_the_searches(searched, mon
     monkeypatch.setattr(refuting, "STATES_MEMORY_SHARE", 0.0)
     monkeypatch.setattr(search, "STATES_MEMORY_SHARE", 0.0)
     assert packer.smallest("mxn", **Y_PENTOMINO).frame == "5x10" and len(searched) == 1
+
+
+def test_a_function_may_want_the_frame_turned():
+    def has_a_lying_and_a_low_domino(packing):
+        places = [piece.cells for piece in packing.pieces]
+        return [(0, 0), (0, 1)] in places and [(1, 0), (2, 0)] in places
+
+    keys = {"pieces": "dominoes", "copies": "any", "where": has_a_lying_and_a_low_domino}
+    found = packer.smallest("mxn", **keys)
+    assert found.frame == "3x2" and has_a_lying_and_a_low_domino(found.packing)
+    assert "has a packing that passes" in packer.smallest("mxn", **{**keys, "copies": 2}).reason

@@ -2,15 +2,18 @@
 
 import dataclasses
 from collections.abc import Callable
-from typing import Unpack
+from typing import Unpack, cast, overload
 
 from packer.engine import methods
 from packer.engine.methods import Ability
 from packer.errors import InputError, Stopped, TimeLimit
 from packer.features.best.file import BestFile
+from packer.features.best.letters import asking_for_terms
 from packer.features.best.result import Best
 from packer.features.best.search import Record, improve, record_of
+from packer.features.best.terms import BestTerm, best_terms
 from packer.features.common import Keywords, Source, begin_loaded, split_keywords
+from packer.features.families.outputs import Outs
 from packer.files.reading import PathLike
 from packer.files.writing import is_stream, writable
 from packer.formats.loading import load
@@ -22,6 +25,7 @@ from packer.puzzles.packing import Packing
 from packer.solving.stream import STREAMS
 
 
+@overload
 def best(
     puzzle: Source,
     *,
@@ -29,13 +33,42 @@ def best(
     on_better: Callable[[Best], None] | None = None,
     captions: bool = True,
     **options: Unpack[Keywords],
-) -> Best:
+) -> Best: ...
+@overload
+def best(
+    puzzle: Source,
+    *,
+    terms: int,
+    out: Outs = None,
+    on_term: Callable[[BestTerm], None] | None = None,
+    captions: bool = True,
+    **options: Unpack[Keywords],
+) -> list[BestTerm]: ...
+def best(
+    puzzle: Source,
+    *,
+    terms: int | None = None,
+    out: Outs = None,
+    on_better: Callable[[Best], None] | None = None,
+    on_term: Callable[[BestTerm], None] | None = None,
+    captions: bool = True,
+    **options: Unpack[Keywords],
+) -> Best | list[BestTerm]:
     """Cover as many cells as can be. Any cell may stay empty, and every count is an upper limit.
 
     At the time limit, the result is the best packing so far. `on_better` is called with each
     better one as it is found, and the file `out` gets each that is no worse than what it holds.
+
+    A size with one letter, such as "nxn", has a result for each n from 1 to `terms`. The time
+    limit is then for each member, and `on_term` is called with each result in turn.
     """
-    result = search(puzzle, out, on_better, captions, options)
+    if terms is not None:
+        if on_better:
+            raise InputError("with --terms, give on_term in place of on_better")
+        return best_terms(puzzle, terms, out, on_term, captions, options)
+    if on_term:
+        raise InputError("without --terms, give on_better in place of on_term")
+    result = search(puzzle, cast(PathLike | None, out), on_better, captions, options)
     if result.stopped and not isinstance(result.stopped, TimeLimit):
         raise result.stopped
     return result
@@ -50,10 +83,14 @@ def search(
 ) -> Best:
     """The same, but an interruption too leaves a result."""
     changes, run_options = split_keywords(options)
-    problem = load(puzzle, **changes)
+    with asking_for_terms():
+        problem = load(puzzle, **changes)
     if not isinstance(problem, Model):
         raise InputError("an exact-cover problem has no cells: `best` takes a puzzle")
     methods.required(run_options.solver, Ability.FIND)
+    if len(problem.frames) > 1 and methods.named(run_options.solver):
+        # The method is asked for ever fewer gaps, which only an undivided frame can bound.
+        raise InputError("in `best`, --solver does not go with sub-frames")
     path = None if out is None else writable(out, (*STREAMS, *PICTURES), [problem.file])
     check_captions(captions, [out])
     problem, run = begin_loaded(problem, puzzle, {"task": "best"}, run_options)

@@ -16,6 +16,10 @@ from packer.features.clues.random_cards import RandomCards
 # long as a hundred checks of single clues.
 _PACKINGS_AT_A_NODE = 4096
 
+# First clues for each thread at a time. More would share the work better, but a card that is found
+# waits for all of them.
+_FIRSTS_PER_THREAD = 2
+
 
 class AllCards:
     def __init__(self, deck: Deck) -> None:
@@ -32,7 +36,7 @@ class AllCards:
         root = self.completions.some([], _PACKINGS_AT_A_NODE, WORK_FOR_A_CHECK)
         if state.size == 0:
             if self.completions.leave_one([]):
-                self.deck.add([], self.layout.without_gaps(self.completions.some([], 1).rows[0]))
+                self.deck.add([], self.layout.without_gaps(self.completions.two([])[0]))
                 return
             if not len(root.rows) and not self._has_a_packing():
                 return
@@ -40,22 +44,48 @@ class AllCards:
         while True:
             firsts = self._next_clues([], root, ranks, is_last=False)
             firsts = firsts[is_first_of_orbit[firsts]].tolist()
-            for first in firsts[state.firsts_done :]:
+            while state.firsts_done < len(firsts):
                 self.deck.report(f"trying {state.size} clues", state.firsts_done / len(firsts))
-                for clues, packing in self._cards_from([first], root, ranks):
-                    if fewest or self._has_no_needless(clues):
-                        self.deck.add(clues, packing)
+                for first, may_have_cards in self._screened(
+                    firsts[state.firsts_done :], root, ranks
+                ):
+                    if may_have_cards:
+                        self._add_cards(self._cards_from([first], root, ranks), fewest)
                     if not self.deck.wants_more():
                         return
-                state.firsts_done += 1
+                    state.firsts_done += 1
             if not state.goes_deeper or (fewest and state.cards):
                 return
             state.size, state.firsts_done, state.goes_deeper = state.size + 1, 0, False
 
+    def _screened(
+        self, firsts: list[int], root: Completed, ranks: np.ndarray
+    ) -> list[tuple[int, bool]]:
+        """The next few first clues, each with whether a card may begin with it.
+
+        Nearly all the work goes into those with which none does, and threads share that.
+        """
+        if not self.completions.are_shared:
+            return [(firsts[0], True)]
+
+        def screen(first: int) -> tuple[int, bool]:
+            return first, next(self._cards_from([first], root, ranks), None) is not None
+
+        return self.run.map(screen, firsts[: _FIRSTS_PER_THREAD * self.run.jobs])
+
+    def _add_cards(self, cards: Iterator[tuple[list[int], list[int]]], fewest: bool) -> None:
+        for clues, packing in cards:
+            if fewest or self._has_no_needless(clues):
+                self.deck.add(clues, packing)
+            if not self.deck.wants_more():
+                return
+
     def _ranks(self) -> tuple[np.ndarray, np.ndarray]:
         """Each placement's place in an order in which orbits stand together; and who leads one."""
         numbers = np.arange(self.layout.placement_count)
-        leaders = numbers if self.layout.divided else self.layout.orbits.options.min(axis=0)
+        # A user's function may let a packing pass, and its image not.
+        has_orbits = not self.layout.divided and self.completions.wanted.where is None
+        leaders = self.layout.orbits.options.min(axis=0) if has_orbits else numbers
         shuffled = np.random.default_rng(self.run.options.seed).permutation(numbers)
         return np.argsort(np.lexsort([numbers, shuffled[leaders]])), leaders == numbers
 
@@ -72,7 +102,8 @@ class AllCards:
         else:
             is_possible = np.ones(len(candidates), bool)
         if is_last:
-            self.state.goes_deeper |= bool((is_possible & (packings > 1)).any())
+            if (is_possible & (packings > 1)).any():
+                self.state.goes_deeper = True
             is_possible &= packings <= 1
         candidates = candidates[is_possible]
         return candidates[np.argsort(ranks[candidates])]
@@ -89,11 +120,12 @@ class AllCards:
         if not found.are_all and missing:
             found = self.completions.some(clues, _PACKINGS_AT_A_NODE, WORK_FOR_A_CHECK)
         elif not found.are_all and len(found.rows) < 2:
-            found = self.completions.some(clues, enough=2)
+            found = found._replace(rows=self.completions.two(clues))
         self.run.control.check()
         if not missing:
-            self.state.goes_deeper |= len(found.rows) > 1
-            if len(found.rows) == 1:
+            if len(found.rows) > 1:
+                self.state.goes_deeper = True
+            elif len(found.rows) == 1:
                 yield clues, self.layout.without_gaps(found.rows[0])
             return
         for clue in self._next_clues(clues, found, ranks, is_last=missing == 1).tolist():

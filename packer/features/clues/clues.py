@@ -6,8 +6,10 @@ from operator import attrgetter
 from typing import Unpack
 
 from packer.engine import methods
+from packer.engine.methods import Ability
 from packer.errors import InputError, muted, notes
 from packer.features.clues.all_cards import AllCards
+from packer.features.clues.completions import Completions
 from packer.features.clues.deck import Deck, StoredCard
 from packer.features.clues.files import CardFiles
 from packer.features.clues.random_cards import RandomCards
@@ -23,6 +25,7 @@ from packer.puzzles.puzzle import Puzzle
 from packer.puzzles.start_drawing import start_key
 from packer.puzzles.values import read_number
 from packer.solving.preparing import prepare, why_none
+from packer.solving.sources import Wanted, Where, check_where
 from packer.tiling.obstacles import Impossible
 
 _COLUMNS = ("number", "grade", "clues", "work", "drawing")
@@ -42,7 +45,7 @@ class Card:
 
     @functools.cached_property
     def puzzle(self) -> Puzzle:
-        """The card as a puzzle, which has one packing."""
+        """The card as a puzzle, which has one packing that passes."""
         with muted():
             card = Puzzle(**{**self.whole.keys, "title": self.whole.title, "start": self.start})
         assert set(start_of(card)) == set(start_of(self.solution.model)), "the start reads back"
@@ -69,6 +72,8 @@ def clues(
     *,
     limit: int = 1,
     fewest: bool = False,
+    apart: bool = False,
+    where: Where | None = None,
     out: Outs = None,
     captions: bool = True,
     symmetry: str = "all",
@@ -76,12 +81,20 @@ def clues(
 ) -> list[Card]:
     """Make `limit` different cards, or all that there are, and sort them from easy to hard.
 
-    No clue of a card is needless. With `fewest`, no card of the puzzle has fewer.
+    No clue of a card is needless. With `fewest`, no card of the puzzle has fewer. With `apart` or
+    `where`, only the packings count that come apart, or for which that function is true.
     """
     limit = read_number(limit, "the limit", _MOST_CARDS)
     task = {"task": "clues", "limit": limit, "fewest": fewest, "symmetry": symmetry}
-    model, run = begin_family(puzzle, {**task, "seed": options.get("seed") or 0}, options)
-    _check(model, run.options.solver, run.options.scheduler)
+    model, run = begin_family(puzzle, {**task, "seed": options.get("seed") or 0}, options, apart)
+    _check_pieces(model)
+    check_where(where, run)
+    methods.required(run.options.solver, Ability.COUNT)
+    if apart:
+        from packer.solving.apart import can_be_taken_apart
+
+        can_be_taken_apart(model, run.options.solver)
+    wanted = Wanted(symmetry, where=where, apart=apart)
     paths = [writable(path, (".toml", *SUFFIXES)) for path in paths_of(out)]
     for_puzzles = [path for path in paths if path.suffix.lower() == ".toml"]
     others = [path for path in paths if path not in for_puzzles]
@@ -90,7 +103,7 @@ def clues(
 
     with run, outputs:
         try:
-            deck = Deck(prepare(model, symmetry, run), run, limit)
+            deck = Deck(Completions(prepare(model, symmetry, run), wanted, run), limit)
         except Impossible as proof:
             cards = []
             notes.info(why_none(model, str(proof)))
@@ -117,11 +130,7 @@ def _make_cards(deck: Deck, fewest: bool) -> list[StoredCard]:
     return deck.state.cards
 
 
-def _check(model: Model, solver: str, scheduler: str | None) -> None:
-    if methods.named(solver) is not None or scheduler:
-        raise InputError(
-            "`clues` makes many short searches of its own: it takes no --solver and no --scheduler"
-        )
+def _check_pieces(model: Model) -> None:
     unclear = sorted(unclear_pieces(model))
     if unclear:
         raise InputError(
@@ -135,7 +144,8 @@ def _graded(stored: list[StoredCard], deck: Deck, puzzle: Puzzle) -> list[Card]:
     for place, card in enumerate(sorted(stored, key=lambda card: card.work)):
         deck.run.control.check()
         model = deck.completions.with_start(card.clues)
-        placements = (*start_of(model), *map(deck.layout.placement, card.rest))
+        solution = deck.completions.judge.packing(tuple(sorted(card.clues + card.rest)))
+        assert solution is not None
         cards.append(
             Card(
                 number=place + 1,
@@ -143,7 +153,7 @@ def _graded(stored: list[StoredCard], deck: Deck, puzzle: Puzzle) -> list[Card]:
                 clues=len(card.clues),
                 work=card.work,
                 grade=1 + _GRADES * place // len(stored),
-                solution=Packing(model, placements),
+                solution=Packing(model, solution.placements, solution.moves),
                 whole=puzzle,
             )
         )

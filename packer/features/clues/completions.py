@@ -1,8 +1,8 @@
-"""The packings that have some given placements, the *clues*.
+"""The packings that have some given placements, the *clues*, and that the judge lets pass.
 
 One matrix serves all the questions: the clues use up their items, and Algorithm X does the rest.
 That is quick where few cells are open. Where it is not, the puzzle with the clues as its start goes
-to the methods that `solve` would choose.
+to the methods that `solve` would choose, or to the one that the user has named.
 """
 
 import dataclasses
@@ -13,12 +13,16 @@ from typing import NamedTuple
 import numpy as np
 
 from packer.cover import tree
-from packer.cover.matrix import Matrix
+from packer.cover.matrix import Matrix, padded
 from packer.cover.survey import Survey
 from packer.cover.tree_search import Cursor, TreeSearch
+from packer.engine import methods
 from packer.errors import muted
+from packer.features.clues.judge import Judge
+from packer.model.arrangement import start_of
 from packer.model.changing import changed
 from packer.model.model import Model
+from packer.puzzles.packing import Packing
 from packer.runs.run import Run
 from packer.runs.units import Unit
 from packer.runs.work import SLICE
@@ -46,9 +50,16 @@ class Completed(NamedTuple):
 
 
 class Completions:
-    def __init__(self, layout: Layout, run: Run) -> None:
+    """Where `are_shared`, any thread may call all methods but `leave_one`."""
+
+    def __init__(self, layout: Layout, wanted: Wanted, run: Run) -> None:
         self.layout = layout
+        self.wanted = wanted
         self.run = run
+        self.judge = Judge(layout, wanted, run)
+        self._is_named = methods.named(run.options.solver) is not None
+        # A named method needs the plan, and a user's function may not be made for threads.
+        self.are_shared = run.jobs > 1 and not self._is_named and wanted.where is None
         tiling = layout.whole.loose()
         self._matrix = tiling.matrix
         # The padding -1 picks the last value.
@@ -88,27 +99,65 @@ class Completions:
     ) -> Completed:
         """List by Algorithm X until there are enough, or the work is spent. `dice` shuffle it."""
         search = self._search(clues, enough, dice)
-        outputs = [np.zeros((0, search.depth), np.int32)]
+        outputs = [np.zeros((0, search.depth), np.int64)]
         units: list[Unit] = [[]]
         while units and work > 0 and sum(map(len, outputs)) < enough:
             self.run.control.check()
             step = search.advance(units[0], int(min(SLICE, work)), self.run.control)
             if step.output is not None:
-                outputs.append(step.output)
+                outputs.append(self._passing(clues, step.output))
             units = step.rest
             work -= SLICE
-        return Completed(self._placement_of[np.concatenate(outputs)], are_all=not units)
+        return Completed(np.concatenate(outputs), are_all=not units)
+
+    def _passing(self, clues: Clues, options: np.ndarray) -> np.ndarray:
+        """Those of a search's solutions that pass, as rows of placements."""
+        rows = self._placement_of[options]
+        if self.judge.passes_all:
+            return rows
+        packings = (tuple(sorted([*clues, *row[row >= 0].tolist()])) for row in rows)
+        return rows[np.fromiter(map(self.judge.passes, packings), bool)]
+
+    def two(self, clues: Clues) -> np.ndarray:
+        """At least two rows, or all that there are."""
+        return self._by_methods(clues) if self._is_named else self.some(clues, enough=2).rows
+
+    def quickly_leave_one(self, clues: Clues) -> bool | None:
+        """Whether exactly one packing has these clues, or None if a short search cannot tell."""
+        if self._is_named:
+            return None
+        found = self.some(clues, enough=2, work=WORK_FOR_A_CHECK)
+        return len(found.rows) == 1 if found.are_all or len(found.rows) >= 2 else None
 
     def leave_one(self, clues: Clues) -> bool:
-        """Whether exactly one packing has these clues."""
-        found = self.some(clues, enough=2, work=WORK_FOR_A_CHECK)
-        if found.are_all or len(found.rows) >= 2:
-            return len(found.rows) == 1
-        if not self.layout.divided and self.work_after(clues) < _LONGEST_CHECK:
-            return len(self.some(clues, enough=2).rows) == 1
+        """The same, however long it takes. A long search has all threads, or the cluster."""
+        answer = self.quickly_leave_one(clues)
+        if answer is not None:
+            return answer
+        if self._is_named or self.layout.divided or self.work_after(clues) >= _LONGEST_CHECK:
+            return len(self._by_methods(clues)) == 1
+        found = 0
+        with self.run.plan.scratch():
+            for options in self.run.outputs("checking", self._search(clues, batch=2, dice=None)):
+                found += len(self._passing(clues, options))
+                if found >= 2:
+                    break
+        return found == 1
+
+    def _by_methods(self, clues: Clues) -> np.ndarray:
+        """Up to two rows, from the stream of the puzzle that has the clues as its start."""
+        wanted = dataclasses.replace(self.wanted, raw=True)
+        source = PackingSource(self.with_start(clues), wanted, self.run)
         with self.run.plan.scratch(), muted():
-            source = PackingSource(self.with_start(clues), Wanted(raw=True), self.run)
-            return Solutions(source, self.run, limit=2).count() == 1
+            batches = Solutions(source, self.run, limit=2).batches()
+            packings = [packing for batch in batches for packing in batch.objects()]
+        source.check_whole()
+        return padded(list(map(self.numbers_of, packings)))
+
+    def numbers_of(self, packing: Packing) -> list[int]:
+        """Those of its placements that are not part of its puzzle's start."""
+        added = set(packing.placements).difference(start_of(packing.model))
+        return sorted(map(self.layout.number_of, added))
 
     def with_start(self, clues: Clues) -> Model:
         """The puzzle in which the clues lie from the start, beside whatever did before."""

@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 from packer.features.clues.completions import Clues, Completions
 from packer.runs.options import Progress
 from packer.runs.plan import Slot
-from packer.runs.run import Run
 from packer.tiling.canonical import Forms
-from packer.tiling.layout import Layout
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,7 @@ class Draft:
 class _State:
     cards: list[StoredCard] = field(default_factory=list)
     draft: Draft | None = None
+    next_drafts: list[Draft] = field(default_factory=list)  # those of the attempts after it
     attempts: int = 0  # to make a card of a random packing
     repeats: int = 0  # the latest attempts in a row that gave no new card
     size: int = 0  # all smaller sets of clues have been gone through
@@ -45,11 +44,11 @@ _STATE = Slot[_State]("cards", _State)
 class Deck:
     """Cards that a symmetry takes to each other are one."""
 
-    def __init__(self, layout: Layout, run: Run, limit: int) -> None:
-        self.layout = layout
-        self.run = run
+    def __init__(self, completions: Completions, limit: int) -> None:
+        self.completions = completions
+        self.layout = layout = completions.layout
+        self.run = run = completions.run
         self.limit = limit
-        self.completions = Completions(layout, run)
         self.state = run.plan.once(_STATE, _State)
         self._forms = Forms(layout)
         self._seen = {self._forms.of_class(card.clues) for card in self.state.cards}

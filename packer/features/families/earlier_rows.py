@@ -16,11 +16,9 @@ def has_counted_any(path: Path, rows: Iterable[object], columns: Sequence[str]) 
     `columns` are those that tell one row from another.
     """
     wanted = {tuple(_plain(getattr(row, column)) for column in columns) for row in rows}
-    if not wanted or not path.is_file() or is_stream(path):
-        return False
-    return any(
+    return bool(wanted) and any(
         row.get("status") == OK and tuple(_plain(row.get(column)) for column in columns) in wanted
-        for row in _rows_in(path)
+        for row in rows_in(path)
     )
 
 
@@ -29,8 +27,10 @@ def _plain(value: object) -> str:
     return printable(str(value)).lstrip("'")
 
 
-def _rows_in(path: Path) -> Iterator[Mapping[str, object]]:
+def rows_in(path: Path) -> Iterator[Mapping[str, object]]:
     """The rows up to the first line that is none. In JSON, each has a line of its own."""
+    if not path.is_file() or is_stream(path):
+        return
     with open(path, encoding="utf-8-sig", newline="") as lines:
         try:
             if path.suffix.lower() == ".csv":

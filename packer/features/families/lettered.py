@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from packer import limits
 from packer.errors import InputError, muted
 from packer.features.common import (
     ChangeKeywords,
@@ -19,13 +20,26 @@ from packer.strips.members import Members
 
 
 def begin_lettered(
-    source: Source, task: Mapping[str, object], keywords: Mapping[str, object]
+    source: Source, command: str, task: Mapping[str, object], keywords: Mapping[str, object]
 ) -> tuple[Members, Run]:
     """Load the family, and make a run that is tied to it."""
     check_symmetry(task.get("symmetry", "all"))
     changes, options = split_keywords(keywords)
-    members = _members(source, changes, str(task["task"]))
+    members = _members(source, changes, command)
     _, run = begin_loaded(members.first, source, {**task, "size": str(members.size)}, options)
+    return members, run
+
+
+def begin_terms(
+    source: Source, command: str, task: Mapping[str, object], keywords: Mapping[str, object]
+) -> tuple[Members, Run]:
+    """The same for a task that goes through the first "terms" members of a size with one letter."""
+    terms = task["terms"]
+    if type(terms) is not int or not 1 <= terms <= limits.SIDE:
+        raise InputError(f"terms must be from 1 to {limits.SIDE:,}, not {terms!r}")
+    members, run = begin_lettered(source, command, task, keywords)
+    if len(members.size.letters) > 1:
+        raise InputError(f"`{command}` takes a size with one letter, not {members.size}")
     return members, run
 
 

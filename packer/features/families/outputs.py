@@ -60,13 +60,16 @@ class Outputs(Generic[Result]):
         command: str,
         columns: Sequence[str],
         captions: bool = True,
+        last_columns: Sequence[str] = (),
     ) -> None:
         self.paths = [writable(path, SUFFIXES, inputs) for path in paths]
         if len({destination(path).absolute() for path in self.paths}) < len(self.paths):
             raise InputError("one file is named twice for the output")
         check_captions(captions, self.paths)
         self.captions = captions
-        self._tables = [CsvTable(path, inputs, command, columns) for path in self._with(".csv")]
+        self._tables = [
+            CsvTable(path, inputs, command, columns, last_columns) for path in self._with(".csv")
+        ]
         self._open_tables = contextlib.ExitStack()
 
     def _with(self, *suffixes: str) -> list[Path]:

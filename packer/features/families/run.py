@@ -12,7 +12,8 @@ from dataclasses import replace
 from typing import NamedTuple, Self
 
 from packer.errors import InputError, TimeLimit, notes
-from packer.features.common import Source, begin
+from packer.features.common import Source, begin_loaded, check_symmetry, split_keywords
+from packer.formats.loading import load
 from packer.puzzles.puzzle import Puzzle
 from packer.runs.options import Progress, RunOptions
 from packer.runs.pace import Pace
@@ -87,11 +88,12 @@ class FamilyRun(Run):
             notes.info(f"finished rows kept from the stored run: {self.rows_done:,}")
 
     def count_row(
-        self, member: str, label: str, share: float, count_it: Callable[[], Figures]
+        self, member: str, label: str, share: float, count_it: Callable[[], Figures | None]
     ) -> StoredRow:
         """Count one member within the time limit. The caller puts the row in the plan.
 
-        `member` names it in the plan, and `share` is its part of all the work.
+        `member` names it in the plan, and `share` is its part of all the work. A caller that
+        keeps another kind of result gives no figures.
         """
         fraction, seconds_left = min(self._share_done, 1.0), self._pace.seconds_left()
         self.overall = Progress(self.stage_name, self.rows_done, fraction, seconds_left)
@@ -110,8 +112,10 @@ class FamilyRun(Run):
             row = StoredRow(label, ERROR, message=str(error) or "out of memory")
         else:
             self.plan.drop_inside(scope)
-            figures = (found.raw, found.distinct, found.partitions)
-            row = StoredRow(label, OK, *figures, message=found.reason or "")
+            row = StoredRow(label, OK)
+            if found is not None:
+                figures = (found.raw, found.distinct, found.partitions)
+                row = StoredRow(label, OK, *figures, message=found.reason or "")
         self.kept(1, share)
         self._pace.step_done()
         return row._replace(seconds=round(time.monotonic() - began, 3))
@@ -140,13 +144,19 @@ class FamilyRun(Run):
 
 
 def begin_family(
-    source: Source, task: Mapping[str, object], keywords: Mapping[str, object]
+    source: Source, task: Mapping[str, object], keywords: Mapping[str, object], apart: bool = False
 ) -> tuple[Puzzle, Run]:
     """Load the puzzle that a family is made from, and make a run that is tied to it."""
-    problem, run = begin(source, task, keywords)
+    check_symmetry(task["symmetry"])
+    changes, options = split_keywords(keywords)
+    problem = load(source, **changes)
     if not isinstance(problem, Puzzle):
         raise InputError(f"`{task['task']}` needs a frame and pieces, not an exact-cover problem")
-    return problem, run
+    if apart:
+        from packer.solving.apart import task_of
+
+        task = {**task, **task_of(problem)}
+    return begin_loaded(problem, source, task, options)
 
 
 def _size_of(value: object) -> int:

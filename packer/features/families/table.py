@@ -25,7 +25,7 @@ _NOT_PLAIN_TEXT = re.compile(
     )""",
     re.VERBOSE,
 )
-_COUNTS = ("raw", "distinct", "partitions", "apart")  # the columns that can hold long numbers
+_COUNTS = ("raw", "distinct", "partitions")  # the columns that can hold long numbers
 _LEAST_ROUNDED = 10**15  # a spreadsheet keeps 15 digits
 
 
@@ -33,23 +33,26 @@ def _counts_among(columns: Sequence[str]) -> list[str]:
     return [column for column in columns if column in _COUNTS]
 
 
-def _header(columns: Sequence[str], as_text: Sequence[str]) -> list[str]:
-    """The counts `as_text` are repeated in columns at the end, where no spreadsheet rounds them."""
-    return [*columns, *(f"{column}_exact" for column in as_text)]
+def _header(columns: Sequence[str], as_text: Sequence[str], last: Sequence[str]) -> list[str]:
+    """The counts `as_text` are repeated in further columns, where no spreadsheet rounds them."""
+    return [*columns, *(f"{column}_exact" for column in as_text), *last]
 
 
-def is_table(path: Path, columns: Sequence[str]) -> bool:
-    """Whether a file has the first line of a table with these columns."""
-    plain = ",".join(columns).encode()
-    longest = ",".join(_header(columns, _counts_among(columns))).encode()
+def is_table(path: Path, columns: Sequence[str], last: Sequence[str] = ()) -> bool:
+    """Whether a file has the first line of a table with these columns. It may lack the `last`."""
+    headers = [
+        ",".join(_header(columns, as_text, ending)).encode()
+        for as_text in ([], _counts_among(columns))
+        for ending in ([], last)
+    ]
     if path.suffix.lower() != ".csv" or not os.path.isfile(path):
         return False
     try:
         with open(path, "rb") as file:
-            first_line = file.readline(len(codecs.BOM_UTF8 + longest + b"\r\n"))
+            first_line = file.readline(len(codecs.BOM_UTF8 + max(headers, key=len) + b"\r\n"))
     except OSError:
         return False
-    return first_line.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n") in (plain, longest)
+    return first_line.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n") in headers
 
 
 def _has_contents(path: Path) -> bool:
@@ -61,15 +64,24 @@ class CsvTable:
 
     While the search runs, each finished row is added to NAME.partial, which is only for looking at.
     The file itself is replaced by `write`, when all rows are there.
+
+    The `last` columns are newer than the others. They follow even the repeated counts, so that
+    every other column keeps its place.
     """
 
     def __init__(
-        self, out: PathLike, inputs: Iterable[PathLike | None], command: str, columns: Sequence[str]
+        self,
+        out: PathLike,
+        inputs: Iterable[PathLike | None],
+        command: str,
+        columns: Sequence[str],
+        last: Sequence[str] = (),
     ) -> None:
         self.columns = columns
+        self.last = last
         self._counts = _counts_among(columns)
         self.path = writing.writable(out, (".csv",), inputs)
-        if _has_contents(self.path) and not is_table(self.path, columns):
+        if _has_contents(self.path) and not is_table(self.path, columns, last):
             cause = f"this file is not a table that `{command}` wrote; name another for the output"
             raise InputError(cause, file=out)
         target = writing.destination(self.path)
@@ -86,7 +98,7 @@ class CsvTable:
             raise
         self._writer = csv.writer(self._file)
         # Whether a long count will come is not known yet.
-        self._writer.writerow(_header(self.columns, self._counts))
+        self._writer.writerow(_header(self.columns, self._counts, self.last))
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
@@ -116,7 +128,7 @@ class CsvTable:
         counts = (getattr(row, column) or 0 for row in rows for column in self._counts)
         as_text = self._counts if any(count >= _LEAST_ROUNDED for count in counts) else []
         writer = csv.writer(buffer)
-        writer.writerow(_header(self.columns, as_text))
+        writer.writerow(_header(self.columns, as_text, self.last))
         writer.writerows(self._fields(row, as_text) for row in rows)
         text = buffer.getvalue()
         # Spreadsheets need the byte order mark to read UTF-8. Plain ASCII goes without it.
@@ -128,10 +140,13 @@ class CsvTable:
     def _fields(self, row: object, as_text: Sequence[str]) -> list[object]:
         fields = {column: _field(getattr(row, column)) for column in self.columns}
         repeated = (fields[column] for column in as_text)
-        return [*fields.values(), *(count and f"'{count}" for count in repeated)]
+        last = (_field(getattr(row, column)) for column in self.last)
+        return [*fields.values(), *(count and f"'{count}" for count in repeated), *last]
 
 
 def _field(value: object) -> object:
+    if isinstance(value, list) and value and isinstance(value[0], list):
+        return _as_text(", ".join(map(" ".join, value)))
     if isinstance(value, list):
         return _as_text(" ".join(value))
     if isinstance(value, str):

@@ -10,7 +10,7 @@ from packer import limits
 from packer.errors import InputError, Stopped, muted, notes
 from packer.features.common import Keywords, Source
 from packer.features.count import digits
-from packer.features.families.lettered import begin_lettered
+from packer.features.families.lettered import begin_terms
 from packer.features.families.outputs import SUFFIXES, Outputs, Outs, exact, paths_of
 from packer.features.sequence.terms import TermCounter
 from packer.files.writing import replacing, writable
@@ -92,12 +92,8 @@ def sequence(
     A .txt file in `out` is an OEIS b-file of the raw packings, or of the `distinct` ones.
     `on_term` is called with each term in turn, also with those that a resumed run has kept.
     """
-    if type(terms) is not int or not 1 <= terms <= limits.SIDE:
-        raise InputError(f"terms must be from 1 to {limits.SIDE:,}, not {terms!r}")
     task = {"task": "sequence", "terms": terms, "symmetry": symmetry}
-    members, run = begin_lettered(puzzle, task, options)
-    if len(members.size.letters) > 1:
-        raise InputError(f"`sequence` takes a size with one letter, not {members.size}")
+    members, run = begin_terms(puzzle, "sequence", task, options)
     inputs = [members.first.file]
     paths = [writable(path, (_B_FILE, *SUFFIXES), inputs) for path in paths_of(out)]
     own_paths = [path for path in paths if path.suffix.lower() in (_B_FILE, _WHOLE)]

@@ -53,7 +53,13 @@ def with_only(model: Model, pieces: list[int]) -> Model:
         )
         for frame in model.frames
     ]
-    return changed(model, pieces=tuple(kept), frames=tuple(frames))
+    groups = [
+        {numbers.index(piece): room for piece, room in group.items() if piece in numbers}
+        for group in model.groups
+    ]
+    return changed(
+        model, pieces=tuple(kept), frames=tuple(frames), groups=tuple(filter(None, groups))
+    )
 
 
 def figures_by_set(model: Model, symmetry: str, run: Run) -> list[tuple[list[int], Figures]]:

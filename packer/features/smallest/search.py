@@ -18,7 +18,7 @@ from packer.runs.options import Progress
 from packer.runs.plan import Slot
 from packer.runs.run import Run
 from packer.solving.listing import listing_method
-from packer.solving.sources import first_packing
+from packer.solving.sources import Wanted, Where, first_packing
 from packer.strips.members import Members
 from packer.strips.states import STATES_MEMORY_SHARE
 from packer.tiling.obstacles import Impossible, by_use
@@ -36,14 +36,17 @@ _MEMBER = "member"
 class SmallestFrame:
     """It refutes the members in the order of their cells, until one can be filled."""
 
-    def __init__(self, members: Members, run: Run) -> None:
+    def __init__(self, members: Members, run: Run, where: Where | None = None) -> None:
         self.members = members
         self.run = run
+        self.where = where
+        self.aim = "can be filled" if where is None else "has a packing that passes"
         self.cells = 0  # Every member with fewer has been refuted.
         self.none_at_all: str | None = None  # the proof that no member can be filled
         self.refuted = run.plan.get(_REFUTED) or 0  # members, in the order in which they are tried
         self._cells_of_proof = 0
-        self._swaps = _swaps(members)
+        # A user's function may tell a frame from the same frame turned.
+        self._swaps = _swaps(members) if where is None else []
         self._refuter = Refuter(
             members, run, listing_method(run.options.solver, 1) in (None, GRAPH)
         )
@@ -122,7 +125,7 @@ class SmallestFrame:
         if self._most_gaps:
             cover += f" and leave at most {self._most_gaps:,} empty"
         proof = self.run.plan.get(_LAST_PROOF)
-        refuted = f"{cover}, and no frame {self.members.size} of such an area can be filled"
+        refuted = f"{cover}, and no frame {self.members.size} of such an area {self.aim}"
         return refuted if proof is None else f"{refuted}, not even {proof}"
 
     @property
@@ -180,12 +183,14 @@ class SmallestFrame:
         model = self.members.puzzle(self._rising(sides))
         try:
             with run.within(run.memory - self._refuter.nbytes), muted():
-                packing = first_packing(model, run)
+                packing = first_packing(model, run, Wanted(where=self.where))
         except Impossible as proof:
             self._note_proof(sides, str(proof))
             return None
         if packing is None:
-            self._note_proof(sides, "a search finds no packing")
+            self._note_proof(
+                sides, "a search finds no packing" if self.where is None else "none passes"
+            )
         return packing
 
 

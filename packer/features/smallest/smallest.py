@@ -12,6 +12,7 @@ from packer.features.families.outputs import SUFFIXES, Outputs, Outs, paths_of
 from packer.features.smallest.search import SmallestFrame
 from packer.files.writing import replacing, writable
 from packer.puzzles.packing import Packing
+from packer.solving.sources import Where, check_where
 from packer.strips.members import Members
 
 _COLUMNS = ("frame", "cells", "pieces", "refuted")
@@ -43,19 +44,24 @@ def smallest(
     puzzle: Source,
     *,
     most_cells: int | None = None,
+    where: Where | None = None,
     out: Outs = None,
     captions: bool = True,
     **options: Unpack[Keywords],
 ) -> Smallest:
     """Find the frame with the fewest cells that can be filled, among those of a size such as "mxn".
 
-    If there is none and no proof of that is found, the search goes on up to `most_cells`.
+    If there is none and no proof of that is found, the search goes on up to `most_cells`. With
+    `where`, the frame must have a packing for which that function is true.
     """
     most = limits.CELLS if most_cells is None else most_cells
     if type(most) is not int or not 1 <= most <= limits.CELLS:
         raise InputError(f"the most cells must be from 1 to {limits.CELLS:,}, not {most!r}")
-    members, run = begin_lettered(puzzle, {"task": "smallest", "most_cells": most}, options)
-    _refuse_empty_packing(members)
+    task = {"task": "smallest", "most_cells": most}
+    members, run = begin_lettered(puzzle, "smallest", task, options)
+    check_where(where, run)
+    if where is None:
+        _refuse_empty_packing(members)
     least_area, _ = members.first.area
     limits.require(least_area, limits.CELLS, "cells in the pieces that must be used")
     inputs = [members.first.file]
@@ -65,11 +71,11 @@ def smallest(
     outputs: Outputs[Smallest] = Outputs(other_paths, inputs, "smallest", _COLUMNS, captions)
 
     with run, outputs:
-        search = SmallestFrame(members, run)
+        search = SmallestFrame(members, run, where)
         try:
             found = search.first_filled(most)
         except Stopped as stop:
-            stop.outcome = f"No frame of fewer than {max(search.cells, 1):,} cells can be filled."
+            stop.outcome = f"No frame of fewer than {max(search.cells, 1):,} cells {search.aim}."
             raise
         if found is None:
             reason = search.none_at_all or f"every frame of up to {most:,} cells is refuted"
