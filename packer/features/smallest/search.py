@@ -45,6 +45,7 @@ class SmallestFrame:
         self.none_at_all: str | None = None  # the proof that no member can be filled
         self.refuted = run.plan.get(_REFUTED) or 0  # members, in the order in which they are tried
         self._cells_of_proof = 0
+        self._scope = run.plan.scope
         # A user's function may tell a frame from the same frame turned.
         self._swaps = _swaps(members) if where is None else []
         self._refuter = Refuter(
@@ -176,7 +177,8 @@ class SmallestFrame:
         if self.cells > self._cells_of_proof:
             self._cells_of_proof = self.cells
             frame = self.members.size.text(self._rising(sides))
-            self.run.plan.put(_LAST_PROOF, f"{frame} ({proof})")
+            with self.run.plan.at(self._scope):  # A worker's own scope is dropped with it.
+                self.run.plan.put(_LAST_PROOF, f"{frame} ({proof})")
 
     def _packing(self, sides: Sides) -> Arrangement | None:
         run = self.run
