@@ -13,11 +13,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from packer.engine.goals import Goal
-from packer.engine.worker import Unfit, Worker
+from packer.engine.worker import AtItsEnd, Unfit, Worker
 from packer.errors import InputError
 from packer.runs.run import Run
 
-# Work of the shortest turn, which hides that of giving it out.
+# Work of giving out a turn, which is charged to its worker; and that of the shortest turn.
+_GIVING_A_TURN = 20_000
 _SHORTEST_TURN = 500_000
 
 # A turn adds at least this part to what its worker has spent. So the turns are few, and no worker
@@ -50,7 +51,9 @@ class Portfolio:
         self.spent = 0.0
         self.is_betting = True  # False if the latest turn was that of a leader, or a lone worker
         self._scope = run.plan.scope
-        self._why_none_is_left = "it has no way to do that"
+        self._last_to_leave = Unfit("it has no way to do that")
+        # It hires a worker that goes on if the last one is AtItsEnd.
+        self.call_reserve: Callable[[], None] | None = None
 
     def hire(self, name: str, make: Callable[[], Worker]) -> None:
         """Add a worker, unless it is unfit. Of two whose turns are equally due, the first goes."""
@@ -58,7 +61,9 @@ class Portfolio:
             with self.run.plan.at(f"{self._scope}{name}/"):
                 self.workers.append(make())
         except Unfit as unfit:
-            self._why_none_is_left = str(unfit)
+            self._last_to_leave = type(unfit)(
+                str(unfit)
+            )  # without the traceback, which holds memory
 
     def add(self, worker: Worker) -> None:
         """Add a worker that has been made, and that needed nothing of the plan for that."""
@@ -75,12 +80,15 @@ class Portfolio:
         run.meter.check()
         worker, work = self._next_turn()
         began = run.meter.spent
+        run.meter.spend(_GIVING_A_TURN)
         try:
             with run.plan.at(f"{self._scope}{worker.name}/"), run.meter.turn(work):
                 worker.advance()
         except Unfit as unfit:
             self.workers.remove(worker)
-            self._why_none_is_left = str(unfit)
+            self._last_to_leave = type(unfit)(
+                str(unfit)
+            )  # without the traceback, which holds memory
         finally:
             worker.spent += run.meter.spent - began
             self.spent += run.meter.spent - began
@@ -89,9 +97,11 @@ class Portfolio:
 
     def _next_turn(self) -> tuple[Worker, float]:
         """Whose turn it is, and for how much work."""
+        if not self.workers and self.call_reserve and isinstance(self._last_to_leave, AtItsEnd):
+            self.call_reserve()
         if not self.workers:
             solver = self.run.options.solver
-            raise InputError(f"--solver {solver} cannot do this problem: {self._why_none_is_left}")
+            raise InputError(f"--solver {solver} cannot do this problem: {self._last_to_leave}")
         self.is_betting = False
         if len(self.workers) == 1 and self.run.meter.is_patient:
             (worker,) = self.workers
@@ -128,13 +138,16 @@ class Portfolio:
 
 
 def _due(worker: Worker) -> float:
-    """What a worker with a share of 1 has spent when this one's next turn is fair."""
+    """Its work for each unit of its share, after its least turn. The lowest is the most due."""
     return (worker.spent + worker.least_turn()) / worker.share()
 
 
 def _turn_by_shares(most_work: dict[Worker, float]) -> tuple[Worker, float]:
-    """The turn that is due first. It lasts at least until the next is due, if the stake allows."""
+    """The worker that is most due, and its work. `most_work` has what is left of each stake."""
     worker, *others = sorted(most_work, key=_due)
-    until_next = _due(others[0]) * worker.share() - worker.spent if others else 2 * worker.spent
-    work = max(until_next, _GROWTH * worker.spent, _SHORTEST_TURN)
+    if others:
+        fair_total = _due(others[0]) * worker.share()  # It has then caught up with the next.
+        work = max(fair_total - worker.spent, _GROWTH * worker.spent, _SHORTEST_TURN)
+    else:
+        work = max(2 * worker.spent, _SHORTEST_TURN)
     return worker, max(min(work, most_work[worker]), worker.least_turn())

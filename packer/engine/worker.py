@@ -8,6 +8,10 @@ class Unfit(Exception):
     """A worker cannot help, or can help no more. The message says why, as a user would say it."""
 
 
+class AtItsEnd(Unfit):
+    """A method that cannot prove that there are no more solutions has given all that it can."""
+
+
 class Worker(ABC):
     """One method at work on one goal. It hands what it finds to that goal.
 

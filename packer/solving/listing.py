@@ -15,7 +15,7 @@ import numpy as np
 from packer.cover.matrix import Matrix, padded
 from packer.engine import methods
 from packer.engine.goals import Find, Lister, Listing
-from packer.engine.methods import BEAM, Ability, Method
+from packer.engine.methods import Ability, Method
 from packer.engine.portfolio import Portfolio
 from packer.engine.problem import Problem
 from packer.engine.worker import Errand
@@ -246,8 +246,10 @@ class DividedListing(_PackingListing):
     work_without_hunt = _QUICK_LISTS
 
     def _needs_hunt(self) -> bool:
-        """A named method does its own stage of that, and only the beam can do neither."""
-        return self.method is BEAM or (self.method is None and super()._needs_hunt())
+        """A named method does its own stage of that, unless it can only find solutions."""
+        if self.method is None:
+            return super()._needs_hunt()
+        return Ability.LIST not in self.method.abilities
 
     def _hunters(self, goal: Find) -> Portfolio:
         hunters = portfolio_for(Problem.of(self.layout.whole, self.layout), goal, self.run)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from packer.engine.methods import BEAM, GRAPH, Method
+from packer.engine.methods import ALGORITHM_X, Method
 from packer.runs.run import Run
 from packer.runs.work import SLICE
 from packer.tiling.layout import Layout
@@ -16,7 +16,7 @@ def well_filled(layout: Layout, method: Method | None, run: Run) -> np.ndarray |
 
     None if the number of gaps is fixed, or if no packing comes soon.
     """
-    if method in (BEAM, GRAPH):
+    if method is not None and method is not ALGORITHM_X and method.library is None:
         return None
     least_area, most_area = layout.model.area
     if least_area == most_area or not any(board.tiling.gaps.any() for board in layout.boards):

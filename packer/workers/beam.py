@@ -4,17 +4,14 @@ There are two beams. That over shapes serves where it can (see shape_beam.py), a
 placements everywhere else (see placement_beam.py).
 """
 
-import contextlib
-
 import numpy as np
 
 from packer.engine.goals import Find
-from packer.engine.worker import Unfit
+from packer.engine.worker import AtItsEnd
 from packer.runs.options import Progress
 from packer.runs.plan import Slot
 from packer.workers.job import Job, MethodWorker
-from packer.workers.passes import BeamState, NothingToSweep, Passes
-from packer.workers.tree import TreeFinder
+from packer.workers.passes import BeamState, Passes
 
 _STATE = Slot[BeamState]("state", BeamState)
 
@@ -39,11 +36,9 @@ class Beam(MethodWorker[Find]):
 
     def __init__(self, job: Job[Find], passes: Passes | None = None) -> None:
         super().__init__(job)
-        self._job = job
         self._passes = passes
         self._last_round = 0.0  # its work
         self._fullest_cells = -1
-        self._successor: TreeFinder | None = None
 
     def least_turn(self) -> float:
         if self._passes is not None:
@@ -60,18 +55,10 @@ class Beam(MethodWorker[Find]):
         return first_share * _HALF_LIFE / (_HALF_LIFE + self.spent)
 
     def advance(self) -> None:
-        if self._successor is not None:
-            self._successor.advance()
-            return
-        with contextlib.suppress(NothingToSweep):
-            if self._passes is None:
-                self.run.meter.spend(self.least_turn())
-                self._passes = self._suitable_passes()
-            if not self._round(self._passes):
-                return
-        if self.goal.method is None:
-            raise Unfit("a wider pass would find no more")
-        self._successor = TreeFinder(self._job)  # A named method must come to an end by itself.
+        if self._passes is None:
+            self.run.meter.spend(self.least_turn())
+            self._passes = self._suitable_passes()
+        self._round(self._passes)
 
     def _suitable_passes(self) -> Passes:
         from packer.workers.shape_beam import shape_passes
@@ -84,8 +71,7 @@ class Beam(MethodWorker[Find]):
 
         return PlacementPasses(self.problem, self.run)
 
-    def _round(self, passes: Passes) -> bool:
-        """Returns whether the beam has left nothing out, and yet the goal is not settled."""
+    def _round(self, passes: Passes) -> None:
         run, goal = self.run, self.goal
         state = run.plan.once(_STATE, BeamState)
         progress = Progress(f"beam pass {state.passes + 1}", len(goal.solutions), None, None)
@@ -105,4 +91,5 @@ class Beam(MethodWorker[Find]):
             goal.fullest = fullest.options
         if any(result.proves_none for result in results):
             goal.refute()
-        return not goal.settled and any(result.held_all for result in results)
+        if any(result.held_all for result in results):
+            raise AtItsEnd("a wider pass would find no more")

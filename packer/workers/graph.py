@@ -23,6 +23,7 @@ from packer.frontier.graph import Graph
 from packer.frontier.orders import SweepOrder, Sweeps
 from packer.frontier.tables import TooLarge, best_cut, is_exact
 from packer.frontier.walk import WalkSearch
+from packer.runs.meter import TurnOver
 from packer.runs.options import Progress
 from packer.runs.plan import Slot
 from packer.runs.work import HOPELESS, SLICE
@@ -47,6 +48,7 @@ class _Bet:
     memory: int
     work: float = 0.0
     too_large: bool = False
+    work_on_tables: float = 0.0
 
 
 _PLAN = Slot[GraphPlan]("plan", GraphPlan)
@@ -113,13 +115,13 @@ class _GraphWorker(MethodWorker[OwnGoal]):
 
     def __init__(self, job: Job[OwnGoal]) -> None:
         super().__init__(job)
-        self._stored = self.run.plan.get(_PLAN)
+        self._resumed_plan = self.run.plan.get(_PLAN)
         self._sweeps = Sweeps(self.problem.matrix, self.problem.tiling)
         self._order: SweepOrder | None = None
-        self._may_change_order = self._stored is None and self._sweeps.may_have_better_order
+        self._may_change_order = self._resumed_plan is None and self._sweeps.may_have_better_order
         self._builder: Builder | None = None
         self.graph: Graph | None = None  # once it is whole
-        self.plan = GraphPlan(cut=1, work=0.0)
+        self.graph_plan = self._resumed_plan or GraphPlan(cut=1, work=0.0)
 
     @abstractmethod
     def _use(self, graph: Graph) -> None:
@@ -170,8 +172,8 @@ class _GraphWorker(MethodWorker[OwnGoal]):
         if graph.empty:
             self.goal.refute()
             return
-        self.plan = self._stored or GraphPlan(*self._best_cut(graph), self._order)
-        self.run.plan.put(_PLAN, self.plan)
+        self.graph_plan = self._resumed_plan or GraphPlan(*self._best_cut(graph), self._order)
+        self.run.plan.put(_PLAN, self.graph_plan)
         self.graph = graph
 
     @property
@@ -181,8 +183,8 @@ class _GraphWorker(MethodWorker[OwnGoal]):
     def _begin(self) -> None:
         if not self._sweeps.fits_in(self.run.memory):
             raise Unfit("its options do not fit in the memory allowed")
-        if self._stored:
-            self._order = self._stored.order
+        if self._resumed_plan:
+            self._order = self._resumed_plan.order
         elif self.problem.tiling is None:
             self.run.meter.spend(self._sweeps.ordering_work)
             self._order = self._first_order()
@@ -221,31 +223,30 @@ class _GraphWorker(MethodWorker[OwnGoal]):
     def _build(self) -> Graph | None:
         """Go on for a turn, and return the graph if it is whole."""
         meter = self.run.meter
-        while True:
-            builder = self._builder
-            assert builder is not None
-            if builder.done:
-                break
-            until_new_order = math.inf
-            if self._may_change_order and not builder.explored:
-                until_new_order = _WORK_BEFORE_ANOTHER_ORDER * self._sweeps.ordering_work
-                until_new_order -= builder.spent
+        while (builder := self._builder) is not None and not builder.done:
+            until_new_order = self._work_until_new_order(builder)
             if (builder.too_large or until_new_order <= 0) and self._changes_order():
                 continue
             if builder.too_large:
                 raise self._too_large()
-            if meter.left <= 0 and not builder.explored:
+            if meter.left <= 0 and not builder.explored:  # What follows the exploring is short.
                 return None
             self.run.control.check()
             before = builder.spent
             builder.advance(min(meter.left * builder.threads, max(until_new_order, 1)))
             meter.spend((builder.spent - before) / builder.threads)
             self.goal.has_solution |= builder.has_path and not self.counters.fields
+        assert builder is not None
         graph = builder.graph()
         self._builder = None  # with its hash table
         if graph.nbytes > self._memory:
             raise self._too_large()
         return graph
+
+    def _work_until_new_order(self, builder: Builder) -> float:
+        if not self._may_change_order or builder.explored:
+            return math.inf
+        return _WORK_BEFORE_ANOTHER_ORDER * self._sweeps.ordering_work - builder.spent
 
     def _too_large(self) -> Unfit:
         return Unfit("its graph does not fit in the memory allowed")
@@ -258,7 +259,7 @@ class _GraphWorker(MethodWorker[OwnGoal]):
     def _tables_work(self) -> float:
         is_puzzle = self.problem.tiling is not None
         usual = _USUAL_OVERSTATEMENT if is_puzzle else _USUAL_OVERSTATEMENT_OF_A_MATRIX
-        return self.plan.work / usual
+        return self.graph_plan.work / usual
 
     def least_work_left(self, forecast: float) -> float:
         return forecast / _FURTHER_OVERSTATEMENT if self.wants_tables else forecast
@@ -269,12 +270,13 @@ class GraphCounter(_GraphWorker[Count]):
         super().__init__(job)
         self._tables: Tables | None = None
         self._spent_on_graph = 0.0
-        self._lost_work = 0.0  # in an earlier process
-        earlier = self.run.plan.get(_BET)
+        self._earlier = earlier = self.run.plan.get(_BET)  # as an earlier process left it
+        self._on_tables = earlier.work_on_tables if earlier else 0.0
+        self._lost_work = 0.0  # It would have to be done again.
         if earlier and self.run.memory <= earlier.memory:
             if earlier.too_large:
                 raise Unfit("it does not fit in the memory allowed")
-            self._lost_work = 0 if self._stored else earlier.work
+            self._lost_work = 0 if self._resumed_plan else earlier.work
 
     @cached_property
     def counters(self) -> Counters:
@@ -285,12 +287,11 @@ class GraphCounter(_GraphWorker[Count]):
 
     def work_left(self, spent_by_all: float) -> float | None:
         """Tables that take longer than they should are taken to need as much again."""
-        spent_on_tables = self.spent - self._spent_on_graph if self._tables else 0
-        if self._stored:  # A resumed run goes on with them.
+        if self._resumed_plan and not self._earlier:  # An earlier release had chosen them.
             return 0
-        if self.graph is None:
+        if self.graph is None and not self._resumed_plan:
             return None
-        return max(self._tables_work() / self.run.jobs - spent_on_tables, spent_on_tables)
+        return max(self._tables_work() / self.run.jobs - self._on_tables, self._on_tables)
 
     def stake(self, rival_work: float) -> float:
         if self.graph is None:
@@ -301,12 +302,17 @@ class GraphCounter(_GraphWorker[Count]):
     def advance(self) -> None:
         is_building = self.graph is None
         began = self.run.meter.spent
-        super().advance()
+        try:
+            super().advance()
+        except TurnOver:
+            self._on_tables += self.run.meter.spent - began
         if is_building:
             self._spent_on_graph = self.spent + self.run.meter.spent - began
-            self.run.plan.put(_BET, _Bet(self.run.memory, self._spent_on_graph))
-            if self.graph is not None and not self.plan.work:
-                self._use(self.graph)
+        if self._earlier or not self._resumed_plan:
+            bet = _Bet(self.run.memory, self._spent_on_graph, work_on_tables=self._on_tables)
+            self.run.plan.put(_BET, bet)
+        if is_building and self.graph is not None and not self.graph_plan.work:
+            self._use(self.graph)
 
     def _too_large(self) -> Unfit:
         self.run.plan.put(_BET, _Bet(self.run.memory, too_large=True))
@@ -325,7 +331,7 @@ class GraphCounter(_GraphWorker[Count]):
             self.goal.settle_with(Total(graph.paths(self.run.control, self.run.map)))
             return
         if self._tables is None:
-            self._tables = Tables(graph, self.counters, self.plan.cut, self.goal, self.run)
+            self._tables = Tables(graph, self.counters, self.graph_plan.cut, self.goal, self.run)
         try:
             total = self._tables.total()
         except TooLarge:
@@ -412,12 +418,12 @@ class GraphDrawer(_GraphWorker[Draw]):
 
     def _use(self, graph: Graph) -> None:
         control, dice = self.run.control, self.goal.dice
-        if not self.plan.work:
+        if not self.graph_plan.work:
             self.goal.settle_with(path_drawer(graph, control, dice), graph.tiling.origin)
             return
         memory = self.run.memory // 2  # The other half is for the graph, and for tables in Python.
         try:
-            drawer = table_drawer(graph, self.counters, self.plan.cut, memory, control, dice)
+            drawer = table_drawer(graph, self.counters, self.graph_plan.cut, memory, control, dice)
         except (TooLarge, CountOverflow):
             if self.problem.tiling is not None or not self.wants_tables:
                 raise Unfit("its tables are too large") from None

@@ -6,12 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from packer.engine.worker import Unfit
 from packer.runs.run import Run
-
-
-class NothingToSweep(Unfit):
-    """The problem is so plain that Algorithm X settles it at its root."""
 
 
 @dataclass

@@ -11,7 +11,7 @@ import numpy as np
 from packer.cover.item_order import live_ranges, places_of_options
 from packer.cover.matrix import Matrix
 from packer.engine.problem import Problem
-from packer.engine.worker import Unfit
+from packer.engine.worker import AtItsEnd, Unfit
 from packer.frontier.beam import Outcome, Population
 from packer.frontier.counters import binding_counters
 from packer.frontier.cover_tiling import CoverTiling
@@ -20,7 +20,7 @@ from packer.native.arrays import Int64s
 from packer.runs.run import Run
 from packer.tiling.room import BYTES_PER_ENTRY
 from packer.tiling.tiling import Tiling
-from packer.workers.passes import BeamState, NothingToSweep, Pass
+from packer.workers.passes import BeamState, Pass
 
 # How much a snug fit counts against the pieces' weights.
 _SNUGNESS = 1.0
@@ -96,7 +96,7 @@ class PlacementPasses:
 def population_of(tiling: Tiling) -> Population:
     """Raises Unfit."""
     if not tiling.cells or tiling.hopeless():
-        raise NothingToSweep("it has nothing to sweep")
+        raise AtItsEnd("it has nothing to sweep")
     counted = _with_conditions_counted(tiling)
     counters = binding_counters(counted)
     if tiling.ranges.condition_count and counters.width > _MOST_WORDS_WITH_CONDITIONS:

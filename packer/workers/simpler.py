@@ -49,7 +49,8 @@ class _Product(MethodWorker[Count]):
         return _SHARE
 
     def stake(self, rival_work: float) -> float:
-        return rival_work
+        """It only looks against a rival. If both have found something, the first goes on."""
+        return 0 if self._factors else rival_work
 
     def work_left(self, spent_by_all: float) -> float | None:
         """No method is quicker on the whole matrix, so this worker leads whatever it takes."""

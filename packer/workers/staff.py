@@ -11,7 +11,7 @@ from packer.runs.run import Run
 from packer.workers import beam, graph, sat, simpler, tree, weights
 from packer.workers.job import Job, MethodWorker
 
-AUTO = None  # in place of a method, where the user has named none
+UNNAMED = None  # in place of a method, for `auto`
 
 
 class Post(NamedTuple):
@@ -19,32 +19,32 @@ class Post(NamedTuple):
     methods: tuple[Method | None, ...]  # It is hired if one of these is asked for.
 
 
-_ON_THE_TREE = (AUTO, ALGORITHM_X, SAT, EXACT_COVER_PACKAGE)
+_ON_THE_TREE = (UNNAMED, ALGORITHM_X, SAT, EXACT_COVER_PACKAGE)
 
 STAFF: dict[type[Goal], list[Post]] = {
     Count: [
         Post(tree.TreeCounter, _ON_THE_TREE),
-        Post(graph.GraphCounter, (AUTO, GRAPH)),
+        Post(graph.GraphCounter, (UNNAMED, GRAPH)),
         Post(simpler.IndependentParts, _ON_THE_TREE),
-        Post(simpler.ReducedMatrix, (AUTO, ALGORITHM_X)),
+        Post(simpler.ReducedMatrix, (UNNAMED, ALGORITHM_X)),
         Post(weights.Weights, _ON_THE_TREE),
-        Post(sat.SatCounter, (AUTO,)),
+        Post(sat.SatCounter, (UNNAMED,)),
     ],
     Find: [
-        Post(tree.TreeFinder, (AUTO, ALGORITHM_X, EXACT_COVER_PACKAGE)),
-        Post(graph.GraphFinder, (AUTO, GRAPH)),
-        Post(beam.Beam, (AUTO, BEAM)),
-        Post(weights.Weights, (AUTO,)),
-        Post(sat.SatFinder, (AUTO, SAT)),
+        Post(tree.TreeFinder, (UNNAMED, ALGORITHM_X, EXACT_COVER_PACKAGE)),
+        Post(graph.GraphFinder, (UNNAMED, GRAPH)),
+        Post(beam.Beam, (UNNAMED, BEAM)),
+        Post(weights.Weights, (UNNAMED,)),
+        Post(sat.SatFinder, (UNNAMED, SAT)),
     ],
     Listing: [
         Post(tree.TreeLister, _ON_THE_TREE),
-        Post(graph.GraphLister, (AUTO, GRAPH)),
+        Post(graph.GraphLister, (UNNAMED, GRAPH)),
     ],
     Draw: [
-        Post(tree.TreeDrawer, (AUTO, ALGORITHM_X)),
-        Post(graph.GraphDrawer, (AUTO, GRAPH)),
-        Post(weights.Weights, (AUTO,)),
+        Post(tree.TreeDrawer, (UNNAMED, ALGORITHM_X)),
+        Post(graph.GraphDrawer, (UNNAMED, GRAPH)),
+        Post(weights.Weights, (UNNAMED,)),
     ],
 }
 
@@ -56,8 +56,11 @@ def portfolio_for(problem: Problem, goal: Goal, run: Run) -> Portfolio:
         goal.refute()
     if goal.settled:
         return portfolio
-    job = Job(problem, goal, run, portfolio_for)
+    job: Job[Any] = Job(problem, goal, run, portfolio_for)
     for worker, methods in STAFF[type(goal)]:
         if goal.method in methods:
             portfolio.hire(worker.name, functools.partial(worker, job))
+    if isinstance(goal, Find):
+        finder = functools.partial(tree.TreeFinder, job)
+        portfolio.call_reserve = functools.partial(portfolio.hire, tree.TreeFinder.name, finder)
     return portfolio

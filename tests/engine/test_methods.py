@@ -127,3 +127,14 @@ def test_a_search_that_is_nearly_done_goes_on(monkeypatch, caplog):
 def test_what_cannot_fit_in_the_memory_is_refused(puzzle, what):
     with pytest.raises(packer.InputError, match=f"{what} .* 100M of memory"):
         packer.count(puzzle, memory="100M")
+
+
+def test_a_resumed_count_goes_on_with_the_tree_that_had_beaten_the_tables(monkeypatch):
+    monkeypatch.setattr(graph.GraphCounter, "_tables_work", lambda self: 1e18)
+    monkeypatch.setattr(graph.GraphCounter, "stake", lambda self, _: 0 if self.graph else 1e18)
+    monkeypatch.delattr(graph.Tables, "total")
+    puzzle = Puzzle(frame="4x15", pieces="pentominoes")
+    for checks in itertools.count(1):
+        with contextlib.suppress(packer.Interrupted):
+            assert packer.count(puzzle, run="run", jobs=1, stop=stop_after(checks)).raw == 1472
+            break

@@ -103,3 +103,10 @@ def test_an_errand_goes_on_from_its_own_part_of_the_plan(portfolio):
     assert steps == list(range(100))
     assert run.plan.entries == {"errand/done": 100}
     assert rival.spent > 10 * SECOND
+
+
+def test_a_worker_that_spends_nothing_cannot_shut_the_others_out(portfolio):
+    portfolio.add(Errand("idle", lambda: None, first_turn=0))
+    Toy(portfolio, "busy", SECOND / 100)
+    portfolio.finish()
+    assert portfolio.goal.winner == "busy"
