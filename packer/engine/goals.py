@@ -22,6 +22,11 @@ from packer.tiling.room import BYTES_PER_PIECE_SET, Room
 Classifier = Callable[[list[list[int]]], Sequence[Hashable]]
 
 
+def by_options(solutions: list[list[int]]) -> Sequence[Hashable]:
+    """The classifier under which each solution is a class by itself."""
+    return [frozenset(options) - {-1} for options in solutions]
+
+
 class Goal:
     """With a `method`, only that one's workers are wanted."""
 

@@ -18,7 +18,7 @@ from packer.formats.burrtools_puzzle import (
     note_assemblies_only,
     note_stored_solutions,
 )
-from packer.formats.loading import Loaded, load
+from packer.formats.loading import load
 from packer.formats.sudoku import Sudoku
 from packer.model.model import Model
 from packer.model.surprises import disagreement
@@ -126,7 +126,7 @@ def count(
 class CountingTask:
     """What is to be counted, inside a run."""
 
-    problem: Loaded
+    problem: Model | ExactCover
     symmetry: str
     where: "Where | None"
     apart: bool
@@ -250,7 +250,7 @@ def compare_with_burrtools(puzzle: Model, distinct: int, symmetry: str, run: Run
         notes.info(note)
 
 
-def figures_of(problem: Loaded, symmetry: str, run: Run) -> Figures:
+def figures_of(problem: Model | ExactCover, symmetry: str, run: Run) -> Figures:
     if not isinstance(problem, ExactCover):
         return count_packings(problem, symmetry, run)
     reason = problem.clash if isinstance(problem, Sudoku) else None

@@ -84,7 +84,8 @@ def refuse_letters(frame: object, keys: Table) -> None:
     size = _read_size(frame) if isinstance(frame, str) else None
     if size is not None and size.letters:
         error = HasLetters(
-            f"{size} is a size with letters: only `sequence` and `smallest` take one, "
+            f"{size} is a size with letters: only `sequence`, `smallest` and `best --terms` "
+            "take one, "
             "in place of the puzzle or as the `frame` of a file"
         )
         error.size, error.keys = size, keys

@@ -14,7 +14,7 @@ import numpy as np
 
 from packer.cover.matrix import Matrix, padded
 from packer.engine import methods
-from packer.engine.goals import Find, Lister, Listing
+from packer.engine.goals import Find, Lister, Listing, by_options
 from packer.engine.methods import Ability, Method
 from packer.engine.portfolio import Portfolio
 from packer.engine.problem import Problem
@@ -180,7 +180,7 @@ class CoverListing(_Listing):
         return portfolio_for(self.problem, goal, self.run)
 
     def _classes(self, solutions: list[list[int]]) -> Sequence[Hashable]:
-        return [frozenset(options) - {-1} for options in solutions]
+        return by_options(solutions)
 
     def _signatures(self, rows: np.ndarray) -> np.ndarray:
         return (rows + 1).sum(axis=1, dtype=np.int64)

@@ -1,7 +1,7 @@
 """The figures of the solutions for which a function of the user's is true."""
 
 from packer.cover.problem import ExactCover
-from packer.formats.loading import Loaded
+from packer.model.model import Model
 from packer.puzzles.packing import Packing
 from packer.runs.run import Run
 from packer.solving.counting import Figures
@@ -11,7 +11,7 @@ from packer.tiling.symmetry import Symmetry
 
 
 def figures_where(
-    where: Where, problem: Loaded, symmetry: str, run: Run, at_most: int | None
+    where: Where, problem: Model | ExactCover, symmetry: str, run: Run, at_most: int | None
 ) -> Figures:
     """The count stops at `at_most` distinct solutions. It leaves nothing in the plan."""
     with run.plan.scratch():

@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 
 from packer.cover.matrix import Matrix
-from packer.engine.goals import Find
+from packer.engine.goals import Find, by_options
 from packer.engine.methods import BEAM, Method
 from packer.engine.portfolio import Portfolio
 from packer.engine.problem import Problem
@@ -113,7 +113,7 @@ class UnplacedHunt:
 
     def _classes(self, solutions: list[list[int]]) -> Sequence[Hashable]:
         if self.symmetry == "none":
-            return list(map(frozenset, solutions))
+            return by_options(solutions)
         return [self._packing_classes.of(map(self.seen.placement, each)) for each in solutions]
 
 

@@ -166,6 +166,13 @@ class Tiling:
         tiling = self._with_bounds(low, high)
         return tiling.select(tiling.matrix.fitting())
 
+    def with_most_gaps(self, gaps: int) -> "Tiling":
+        """The tiling with only those packings that leave at most so many cells empty."""
+        high = self.matrix.high.copy()
+        high[self.gap] = min(gaps, self.most_gaps)
+        tiling = dataclasses.replace(self._with_bounds(self.matrix.low, high), gaps_implied=False)
+        return tiling.select(tiling.matrix.fitting())
+
     def loose(self) -> "Tiling":
         """Without the gap's options: a cell that may stay empty simply need not be covered.
 

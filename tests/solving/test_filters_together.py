@@ -67,8 +67,3 @@ def test_best_by_a_named_method(solver):
     puzzle = packer.Puzzle(frame="4x4", pieces={"shape": ".##/##.", "count": "any"})
     found = packer.best(puzzle, solver=solver, jobs=1)
     assert found.optimal and found.covered == packer.best(puzzle, jobs=1).covered
-
-
-def test_a_named_method_cannot_bound_the_gaps_of_sub_frames():
-    with pytest.raises(packer.InputError, match="sub-frames"):
-        packer.best(packer.Puzzle(frames=["3x4", "3x3"], pieces="tetrominoes"), solver="dlx")

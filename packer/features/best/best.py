@@ -88,9 +88,6 @@ def search(
     if not isinstance(problem, Model):
         raise InputError("an exact-cover problem has no cells: `best` takes a puzzle")
     methods.required(run_options.solver, Ability.FIND)
-    if len(problem.frames) > 1 and methods.named(run_options.solver):
-        # The method is asked for ever fewer gaps, which only an undivided frame can bound.
-        raise InputError("in `best`, --solver does not go with sub-frames")
     path = None if out is None else writable(out, (*STREAMS, *PICTURES), [problem.file])
     check_captions(captions, [out])
     problem, run = begin_loaded(problem, puzzle, {"task": "best"}, run_options)

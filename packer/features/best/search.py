@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from packer.engine import methods
-from packer.engine.goals import Goal
+from packer.engine.goals import Find, Goal, by_options
 from packer.engine.portfolio import Portfolio
+from packer.engine.problem import Problem
 from packer.engine.worker import Errand, Unfit, Worker
 from packer.errors import InputError, muted
 from packer.model.arrangement import start_of
@@ -18,13 +19,13 @@ from packer.model.model import Model, Placement
 from packer.model.pieces import Piece
 from packer.optimum.areas import possible_gaps
 from packer.optimum.search import FewestGaps, Standing
-from packer.puzzles.packing import Packing
 from packer.runs.options import Progress
 from packer.runs.plan import Slot
 from packer.runs.run import Run
 from packer.solving.sources import first_packing
 from packer.tiling.layout import Layout
 from packer.tiling.obstacles import Impossible
+from packer.workers.staff import portfolio_for
 
 # The search for a perfect packing has its first turn after this much work. By then most small
 # puzzles are settled, and most bounds have ruled such a packing out. Most rare ones are then found
@@ -118,6 +119,11 @@ class _FewestGapsGoal(Goal):
         self.search.lower_goal(_cells(self.model) - self.record.covered - 1)
         self.update()
 
+    def offer_placed(self, numbers: np.ndarray) -> None:
+        """The same, by the numbers that the layout has for its placements and gaps."""
+        layout = self.layout
+        self.offer([*map(layout.placement, layout.without_gaps(numbers)), *start_of(self.model)])
+
     def rule_out(self, gaps: int) -> None:
         """No packing has so few gaps."""
         self.search.raise_bound(gaps + 1)
@@ -127,14 +133,6 @@ class _FewestGapsGoal(Goal):
         self.settled = self.standing.settled
         unproved = _cells(self.model) - self.standing.least_gaps
         self.record.bound = self.record.covered if self.settled else unproved
-
-    def packing_of(self, model: Model) -> Packing | None:
-        """By the methods of `solve`. The plan's scope is left empty once they have the answer."""
-        plan, packing = self.run.plan, None
-        with plan.inside("solve"), muted(), contextlib.suppress(Impossible):
-            packing = first_packing(model, self.run)
-        plan.drop_inside("solve")
-        return packing
 
 
 class _OwnSearch(Worker):
@@ -147,13 +145,12 @@ class _OwnSearch(Worker):
         self._turns = goal.search.turns()
 
     def advance(self) -> None:
-        goal, layout = self._goal, self._goal.layout
+        goal = self._goal
         before = goal.search.work
         options = next(self._turns, None)
         goal.run.meter.spend((goal.search.work - before) / goal.run.jobs)
         if options is not None:
-            numbers = layout.without_gaps(layout.whole.origin[options])
-            goal.offer([*map(layout.placement, numbers), *start_of(layout.model)])
+            goal.offer_placed(goal.layout.whole.origin[options])
         goal.update()
 
 
@@ -182,9 +179,10 @@ class _Perfect(Errand):
         if goal.standing.least_gaps > self._gaps:
             raise Unfit("there is no perfect packing")
         memory = int((run.memory - goal.layout.room.taken) * _PERFECT_MEMORY_SHARE)
+        packing = None
         try:
-            with run.within(memory):
-                packing = goal.packing_of(perfect_only(goal.model))
+            with run.within(memory), muted(), contextlib.suppress(Impossible):
+                packing = first_packing(perfect_only(goal.model), run)
         except InputError:
             raise Unfit("it is too large for its share of the memory") from None
         if packing is None:
@@ -206,13 +204,17 @@ class _Descent(Worker):
         return 1e30
 
     def advance(self) -> None:
-        goal = self._goal
+        goal, run = self._goal, self._goal.run
         most_gaps = goal.standing.most_gaps
-        packing = goal.packing_of(changed(goal.model, max_gaps=most_gaps))
-        if packing is None:
-            goal.rule_out(most_gaps)
+        problem = Problem.of(goal.layout.whole.with_most_gaps(most_gaps))
+        with run.plan.inside(f"{most_gaps} gaps"):
+            any_packing = Find(goal.method, 1, by_options, run.plan)
+            portfolio_for(problem, any_packing, run).finish()
+        run.plan.drop_inside(f"{most_gaps} gaps")
+        if any_packing.solutions:
+            goal.offer_placed(np.array(any_packing.solutions[0], np.int64))
         else:
-            goal.offer(list(packing.placements))
+            goal.rule_out(most_gaps)
 
 
 def perfect_only(model: Model) -> Model:

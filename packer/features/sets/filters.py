@@ -2,12 +2,11 @@
 
 import dataclasses
 import functools
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from packer.errors import muted
 from packer.features.count import CountingTask
 from packer.features.sets.figures import with_only
-from packer.formats.loading import Loaded
 from packer.model.model import Model
 from packer.puzzles.packing import Packing
 from packer.runs.options import Progress
@@ -55,7 +54,7 @@ class SetTester:
 
     def _counted(self, pieces: list[int]) -> SetFigures:
         wanted = self._wanted_of(pieces)
-        own = cast(Loaded, with_only(self.model, pieces))  # Counting needs only a model.
+        own = with_only(self.model, pieces)
         count = CountingTask(own, wanted.symmetry, wanted.where, wanted.apart, self.run).whole()
         assert count.raw is not None
         return SetFigures(count.raw, count.distinct, count.partitions, count.apart)
