@@ -16,8 +16,8 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-import families
 from measuring import row, table
+from random_families import FAMILIES, member
 
 import packer
 
@@ -83,7 +83,7 @@ def _compiling() -> float:
 
 
 def measure(family: str, seed: int, name: str, shows: bool) -> Case | None:
-    problem = families.member(family, seed)
+    problem = member(family, seed)
     function, solvers = TASKS[name]
     answers: set[int] = set()
     seconds: dict[str, float] = {}
@@ -111,12 +111,10 @@ def _mean_ratio(cases: list[Case]) -> str:
 
 
 def main(seeds: range = REPORTED_SEEDS, shows: bool = False) -> None:
-    drawn = [
-        (family, seed, task) for family in families.FAMILIES for seed in seeds for task in TASKS
-    ]
+    drawn = [(family, seed, task) for family in FAMILIES for seed in seeds for task in TASKS]
     cases = [case for each in drawn if (case := measure(*each, shows))]
     table("family", "cases", "`count`", "`solve`", "over 4x + 0.1 s")
-    for family in [*families.FAMILIES, "all"]:
+    for family in [*FAMILIES, "all"]:
         own = [case for case in cases if family in (case.family, "all")]
         means = [_mean_ratio([case for case in own if case.task == task]) for task in TASKS]
         row(family, len(own), *means, sum(case.is_outlier for case in own))

@@ -29,6 +29,9 @@ _SCORE_BLOCK_BITS = 6
 _SPARSE_NODE_WORK = 50
 _SPARSE_ENTRY_WORK = 3
 
+# Work of finding the least score of a block again. Each such entry may lie in another block.
+_STALE_BLOCK_WORK = 15
+
 NOT_OWED = 1 << 30
 STALE = -NOT_OWED  # In place of a block's least score, which must then be found again.
 BLOCK_ITEMS = 1 << _SCORE_BLOCK_BITS
@@ -202,7 +205,9 @@ def _descend(state: Sparse, level: int, key: int, child: int) -> tuple[int, int]
             alive[other] ^= hide
     below[HIDDEN] = hidden
     entries = _rescore(state, here[HIDDEN], hidden, -1)
-    return option, _SPARSE_NODE_WORK + len(state.least) + scanned + _SPARSE_ENTRY_WORK * entries
+    blocks = len(state.least)
+    choosing = blocks + _STALE_BLOCK_WORK * min(entries, blocks)
+    return option, _SPARSE_NODE_WORK + choosing + scanned + _SPARSE_ENTRY_WORK * entries
 
 
 @implements(tree.retreat, Sparse)

@@ -21,9 +21,10 @@ from packer.runs.run import Run
 _GIVING_A_TURN = 20_000
 _SHORTEST_TURN = 500_000
 
-# A turn adds at least this part to what its worker has spent. So the turns are few, and no worker
-# gets far ahead of its share.
+# A turn adds at least the first and at most the second multiple of what its worker has spent. So
+# the turns are few, and no worker gets far ahead of its share.
 _GROWTH = 1 / 3
+_MOST_GROWTH = 2
 
 # A bet is over when it has used this part of its stake, since the rest would not win it.
 _NEARLY_ALL = 0.9
@@ -145,9 +146,8 @@ def _due(worker: Worker) -> float:
 def _turn_by_shares(most_work: dict[Worker, float]) -> tuple[Worker, float]:
     """The worker that is most due, and its work. `most_work` has what is left of each stake."""
     worker, *others = sorted(most_work, key=_due)
-    if others:
-        fair_total = _due(others[0]) * worker.share()  # It has then caught up with the next.
-        work = max(fair_total - worker.spent, _GROWTH * worker.spent, _SHORTEST_TURN)
-    else:
-        work = max(2 * worker.spent, _SHORTEST_TURN)
+    # Its work in all once it has caught up with the next. Shares change, so that is done in steps.
+    fair_total = _due(others[0]) * worker.share() if others else math.inf
+    catching_up = min(fair_total - worker.spent, _MOST_GROWTH * (worker.spent + _SHORTEST_TURN))
+    work = max(catching_up, _GROWTH * worker.spent, _SHORTEST_TURN)
     return worker, max(min(work, most_work[worker]), worker.least_turn())

@@ -35,9 +35,11 @@ from packer.tiling.tiling import Tiling
 # What a gap takes from a score, if gaps are limited. Otherwise the beam would spend them early.
 _GAP_PENALTY = 3.0
 
-# Work of a step, which is mostly Python's; and of a member, besides 1 for each option tried on it.
+# Work of a step, which is mostly Python's; of a member, besides 1 for each option tried on it; and
+# of an offspring.
 _BEAM_STEP_WORK = 80_000
-_BEAM_MEMBER_WORK = 200
+_BEAM_MEMBER_WORK = 150
+_OFFSPRING_WORK = 70
 
 # Offspring that one call of the kernel lists: a few megabytes.
 _OFFSPRING_ROWS = 1 << 18
@@ -161,10 +163,11 @@ class Population:
         while True:
             control.check()
             room = self._room(size, members)
-            chosen, all_kept = self._choose(
+            chosen, offspring_count = self._choose(
                 scoring, members, room, random if sample else None, control
             )
-            outcome.whole &= all_kept
+            outcome.whole &= len(chosen.scores) == offspring_count
+            outcome.work += offspring_count * _OFFSPRING_WORK
             outcome.work += _BEAM_STEP_WORK + len(members.places) * work_of_a_member
             members = self._as_members(scoring, members, chosen)
             if not sample and len(members.places):
@@ -255,8 +258,8 @@ class Population:
         room: int,
         random: np.random.Generator | None,
         control: Control,
-    ) -> tuple[_Offspring, bool]:
-        """About `room` of the members' offspring, and whether those are all.
+    ) -> tuple[_Offspring, int]:
+        """About `room` of the members' offspring, and how many there are in all.
 
         They are the best ones or, with `random`, a sample.
         """
@@ -265,7 +268,7 @@ class Population:
         fitting = np.empty((len(self.sweep.like), most_of_one), np.uint64)
         rows = min(_OFFSPRING_ROWS, most_of_one * count) + most_of_one
         parts: list[_Offspring] = []
-        all_kept = True
+        offspring_count = 0
         done = 0
         while done < count:
             control.check()
@@ -274,6 +277,7 @@ class Population:
             done, filled = list_offspring(
                 self.sweep, scoring, members, done, fitting, pairs, scores
             )
+            offspring_count += filled
             ways = members.ways[pairs[:filled, PARENT]]
             parts.append(_Offspring(pairs[:filled], scores[:filled], ways))
             held = sum(len(part.scores) for part in parts)
@@ -282,8 +286,7 @@ class Population:
                 parts = [_joined(parts)]
                 if held > wanted:
                     parts = [_thinned(parts[0], wanted, random)]
-                    all_kept = False
-        return parts[0], all_kept
+        return parts[0], offspring_count
 
     def _as_members(self, scoring: Scoring, old: BeamMembers, chosen: _Offspring) -> BeamMembers:
         new = self._blank_members(len(chosen.scores))

@@ -4,6 +4,8 @@ There are two beams. That over shapes serves where it can (see shape_beam.py), a
 placements everywhere else (see placement_beam.py).
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from packer.engine.goals import Find
@@ -20,11 +22,16 @@ _READYING_WORK = 2_000_000
 _READYING_WORK_PER_ENTRY = 5
 _READYING_WORK_PER_MATRIX_ENTRY = 1000
 
-# The share of a beam in a puzzle whose pieces must be counted, where it is by far the best method;
-# in any other puzzle; and in a bare matrix, which gains only if it is a puzzle in disguise.
-_SHARE_WITH_COUNTERS = 4
+# The share of the shape beam where pieces must be counted, since it is then by far the best method;
+# and that of a beam in any other puzzle.
+_SHARE_OF_SHAPES_WITH_COUNTERS = 6
 _SHARE = 1
-_MATRIX_SHARE = 0.5
+
+# A bare matrix gains only if it is a puzzle in disguise, as one with so many needed items in its
+# mean option mostly is. These are the shares for such a one, and for any other.
+_ENTRIES_OF_A_PLACEMENT = 6
+_DISGUISED_PUZZLE_SHARE = 4
+_MATRIX_SHARE = 0.1
 
 # The longer it fails, the likelier it is that there is nothing for it to find. After so much work
 # its share has halved.
@@ -48,11 +55,21 @@ class Beam(MethodWorker[Find]):
         return _READYING_WORK + per_entry * self.problem.entries
 
     def share(self) -> float:
+        return self._first_share() * _HALF_LIFE / (_HALF_LIFE + self.spent)
+
+    def _first_share(self) -> float:
         if self.problem.tiling is None:
-            first_share = _MATRIX_SHARE
-        else:
-            first_share = _SHARE_WITH_COUNTERS if self.problem.counts_pieces else _SHARE
-        return first_share * _HALF_LIFE / (_HALF_LIFE + self.spent)
+            return _DISGUISED_PUZZLE_SHARE if self._seems_a_puzzle else _MATRIX_SHARE
+        may_be_shapes = self._passes is None or self._passes.goes_by_shapes
+        if may_be_shapes and self.problem.counts_pieces:
+            return _SHARE_OF_SHAPES_WITH_COUNTERS
+        return _SHARE
+
+    @cached_property
+    def _seems_a_puzzle(self) -> bool:
+        matrix = self.problem.matrix
+        needed_entries = np.count_nonzero(matrix.low[matrix.items])
+        return bool(needed_entries >= _ENTRIES_OF_A_PLACEMENT * len(matrix))
 
     def advance(self) -> None:
         if self._passes is None:

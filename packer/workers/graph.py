@@ -93,10 +93,10 @@ _FURTHER_OVERSTATEMENT = 100
 # Work of the survey of a walk.
 _WALK_SURVEY = SLICE // 8
 
-# Where a few solutions are wanted: the share of a graph whose paths are all solutions, and that of
-# one which ignores how often the pieces are used.
+# Where a few solutions are wanted: the share of a puzzle's graph whose paths are all packings; and
+# that of one which ignores how often the pieces are used, or which is of a bare matrix.
 _FINDING_SHARE = 1
-_FINDING_SHARE_WITH_COUNTERS = 0.25
+_DOUBTFUL_FINDING_SHARE = 0.3
 _WALKING_SHARE = 1000  # The whole graph of the first kind leads straight to solutions.
 
 # The most work on the graph for a uniform draw: in all, and if the tree is hopeless. A frame of the
@@ -352,11 +352,10 @@ class GraphFinder(_GraphWorker[Find]):
             self.memory_share = _MEMORY_SHARE_BESIDE_BEAM
 
     def share(self) -> float:
-        if not self._has_begun:
-            return _FINDING_SHARE
-        if not self.counters.fields:
-            return _WALKING_SHARE if self.graph else _FINDING_SHARE * super().share()
-        return _FINDING_SHARE_WITH_COUNTERS * super().share()
+        if self.graph is not None and not self.counters.fields:
+            return _WALKING_SHARE
+        is_doubtful = self.problem.tiling is None or self.problem.counts_pieces
+        return super().share() * (_DOUBTFUL_FINDING_SHARE if is_doubtful else _FINDING_SHARE)
 
     @cached_property
     def _walk(self) -> WalkSearch:

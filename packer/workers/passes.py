@@ -30,5 +30,7 @@ class Pass(NamedTuple):
 
 
 class Passes(Protocol):
+    goes_by_shapes: bool
+
     def round(self, state: BeamState, dice: list[np.random.Generator], run: Run) -> list[Pass]:
         """One pass with each of the dice, side by side, as wide as the state calls for."""

@@ -53,8 +53,12 @@ _PIECE_SHARE_OF_SWEEP = 0.75
 class PlacementPasses:
     """From each pass it learns which pieces are hard to place. Making it can raise Unfit."""
 
+    goes_by_shapes = False
+
     def __init__(self, problem: Problem, run: Run) -> None:
-        self._population = population_of(problem.tiling or _tiling_of(problem.matrix, run))
+        # An anchor would keep a piece from most of the places at which the sweep can use it.
+        tiling = problem.layout.whole if problem.layout else problem.tiling
+        self._population = population_of(tiling or _tiling_of(problem.matrix, run))
 
     def round(self, state: BeamState, dice: list[np.random.Generator], run: Run) -> list[Pass]:
         population = self._population

@@ -6,8 +6,9 @@ different pieces must each be used, since it cannot count them.
 
 import math
 from functools import cached_property
-from typing import TYPE_CHECKING
 
+from packer.cover.by_sat import SatSolver, propagation_work
+from packer.cover.cnf import plain_problem
 from packer.engine.goals import Count, Find
 from packer.engine.problem import Problem
 from packer.engine.totals import Total
@@ -16,24 +17,22 @@ from packer.runs.options import Progress
 from packer.runs.work import SLICE
 from packer.workers.job import Job, MethodWorker, OwnGoal
 
-if TYPE_CHECKING:
-    from packer.cover.by_sat import SatSolver
-
-# Work of importing the library and of stating the problem to it: in any case, and for each entry.
-_STARTING_WORK = 15_000_000
-_STARTING_WORK_PER_ENTRY = 700
+# Work of stating the problem to the library: in any case, and for each entry.
+_STARTING_WORK = 4_000_000
+_STARTING_WORK_PER_ENTRY = 500
 
 # Bytes that the statement takes for each entry, and the part of the memory that it may have.
 _BYTES_PER_ENTRY = 250
 _MEMORY_SHARE = 1 / 4
 
-# Its share, and the part of that which is left if a puzzle's pieces must be counted.
-_SHARE = 1
-_PART_WITH_COUNTERS = 0.1
+# Its share is whole as long as a propagation takes at most so much work, and then falls. It has
+# only a part of that if a puzzle's pieces must be counted.
+_QUICK_PROPAGATION = 400
+_PART_WITH_COUNTERS = 0.3
 
 # In a count, it may risk this part of a rival's work. It leaves once it has found so many
 # solutions, since it takes each by itself; and its share falls on the way there.
-_STAKE = 1 / 16
+_STAKE = 1 / 3
 _MOST_COUNTED = 30
 
 
@@ -54,13 +53,12 @@ class _SatWorker(MethodWorker[OwnGoal]):
         return _STARTING_WORK + _STARTING_WORK_PER_ENTRY * self.problem.entries
 
     def share(self) -> float:
-        return _SHARE * (_PART_WITH_COUNTERS if self.problem.counts_pieces else 1)
+        problem = self.problem
+        speed = _QUICK_PROPAGATION / propagation_work(problem.entries, len(problem.matrix.low))
+        return min(speed, 1) * (_PART_WITH_COUNTERS if problem.counts_pieces else 1)
 
     @cached_property
-    def _solver(self) -> "SatSolver":
-        from packer.cover.by_sat import SatSolver
-        from packer.cover.cnf import plain_problem
-
+    def _solver(self) -> SatSolver:
         self.run.meter.spend(self.least_turn())
         self._has_started = True
         return SatSolver(plain_problem(self._searched.matrix))

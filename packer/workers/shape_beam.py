@@ -19,6 +19,8 @@ Numbering = Callable[[Placement], int]
 class ShapePasses:
     """Each round that fails doubles the width."""
 
+    goes_by_shapes = True
+
     def __init__(self, beam: ShapeBeam, number_of: Numbering) -> None:
         self._beam = beam
         self._number_of = number_of

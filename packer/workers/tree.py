@@ -57,8 +57,11 @@ _MOST_MATRIX_TRIAL = 4 * SLICE
 # Where a few solutions are wanted, the tree has this share at first, and the second in the long
 # run. It is halfway after so much work: a tree that has failed for long has mostly gone astray.
 _FIRST_FINDING_SHARE = 8
-_LAST_FINDING_SHARE = 0.4
+_LAST_FINDING_SHARE = 0.8
 _FINDING_HALF_LIFE = 2_000_000
+
+# In a puzzle whose pieces need no counting, the graph and SAT do all that it does, and learn too.
+_LAST_SHARE_WITHOUT_COUNTERS = 0.15
 
 # The tours that tell whether listing everything is feasible, for a uniform draw.
 _DRAW_SURVEY = 4 * SLICE
@@ -185,8 +188,10 @@ class TreeFinder(_TreeWorker[Find]):
     """It makes a search for solutions complete: if it ends, there are no others."""
 
     def share(self) -> float:
+        has_rivals = self.problem.tiling is not None and not self.problem.counts_pieces
+        last_share = _LAST_SHARE_WITHOUT_COUNTERS if has_rivals else _LAST_FINDING_SHARE
         freshness = _FINDING_HALF_LIFE / (_FINDING_HALF_LIFE + self.spent)
-        return _LAST_FINDING_SHARE + freshness * (_FIRST_FINDING_SHARE - _LAST_FINDING_SHARE)
+        return last_share + freshness * (_FIRST_FINDING_SHARE - last_share)
 
     @cached_property
     def _lister(self) -> tuple[Search, np.ndarray]:
