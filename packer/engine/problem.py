@@ -43,9 +43,9 @@ class Problem:
     @cached_property
     def counts_pieces(self) -> bool:
         """Whether it is a puzzle in which some piece can run out, or be missed."""
-        return self.tiling is not None and not self.tiling.free_counters().all()
+        return self.tiling is not None and not self.tiling.free_counters.all()
 
     @property
     def is_hopeless(self) -> bool:
         """Whether one item of a tiling shows that there is no solution."""
-        return self.tiling is not None and self.tiling.hopeless()
+        return self.tiling is not None and self.tiling.hopeless

@@ -26,14 +26,18 @@ from packer.puzzles.values import read_number
 from packer.runs.plan import Slot
 from packer.runs.run import Run
 from packer.solving.counting import Figures, count_covers, count_packings
+from packer.solving.preparing import most_entries
 
 if TYPE_CHECKING:
     from packer.solving.sources import Where
 
-# A count with `at_most` takes turns with a listing of so many. The one with the shorter first turn
-# begins. That of the listing grows with each solution that is wanted.
-_FIRST_COUNTING_TURN = 60_000_000
-_FIRST_LISTING_TURN = 50_000_000
+# A count with `at_most` takes turns with a listing of so many. Each turn makes the placements anew,
+# so the first is long: in any case, and for each entry.
+_FIRST_TURN = 60_000_000
+_FIRST_TURN_PER_ENTRY = 1000
+
+# The one with the shorter first turn begins. That is the listing, up to so many solutions.
+_LISTED_FIRST = 5000
 _LISTING_WORK_PER_SOLUTION = 2000
 
 _LISTED = Slot[int]("listed", int)
@@ -194,9 +198,12 @@ class CountingTask:
             goal.settle()
 
         portfolio = Portfolio(goal, self.run)
-        listing_work = _FIRST_LISTING_TURN + _LISTING_WORK_PER_SOLUTION * at_most
-        portfolio.add(Errand("listing", list_enough, listing_work))
-        portfolio.add(Errand("counting", count_all, _FIRST_COUNTING_TURN))
+        problem = self.problem
+        entries = most_entries(problem) if isinstance(problem, Model) else len(problem.matrix.items)
+        counting_turn = _FIRST_TURN + _FIRST_TURN_PER_ENTRY * entries
+        listing_turn = counting_turn + _LISTING_WORK_PER_SOLUTION * (at_most - _LISTED_FIRST)
+        portfolio.add(Errand("listing", list_enough, listing_turn))
+        portfolio.add(Errand("counting", count_all, counting_turn))
         portfolio.finish()
         return result
 

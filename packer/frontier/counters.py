@@ -147,7 +147,7 @@ class Counters:
 
 def binding_counters(tiling: Tiling) -> Counters:
     """Keys with only those counters that can rule a packing out."""
-    return Counters(np.where(tiling.free_counters(), 0, tiling.matrix.high[tiling.counters]))
+    return Counters(np.where(tiling.free_counters, 0, tiling.matrix.high[tiling.counters]))
 
 
 def sortable(keys: WideRows) -> np.ndarray:

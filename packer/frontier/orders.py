@@ -102,7 +102,7 @@ def _in_order(tiling: Tiling, cells: np.ndarray) -> Tiling:
     return dataclasses.replace(
         tiling.select(options),
         matrix=matrix,
-        known_free=tiling.free_counters(),
+        known_free=tiling.free_counters,
         neighbours=None,
         boxed=None,
         squares=None,

@@ -99,7 +99,7 @@ class Patches:
         """Pack what some options leave, with at most so many further gaps."""
         patch = self._left_by(kept)
         yield _PATCH_WORK + _PATCH_ENTRY_WORK * len(patch.matrix.items)
-        if patch.hopeless():
+        if patch.hopeless:
             return None
         states = states_of(patch, Room(), self.control)
         weights = yield from Scaling(patch).cool(_PATCH_SCALING_ROUNDS)

@@ -141,7 +141,7 @@ class FewestGaps:
         standing = self.standing
         self.raise_bound(standing.least_gaps)
         self.lower_goal(standing.most_gaps)
-        if self.tiling.hopeless():
+        if self.tiling.hopeless:
             self.raise_bound(standing.most_gaps + 1)
 
     def turns(self) -> Iterator[Int64s | None]:

@@ -68,7 +68,7 @@ def counted_items(tiling: Tiling) -> Bools:
     """Whether a state has to count each item. The gaps are counted beside it."""
     matrix = tiling.matrix
     counted = (matrix.low > 0) | (tiling.options_of > matrix.high)
-    counted[tiling.counters] &= ~tiling.free_counters()
+    counted[tiling.counters] &= ~tiling.free_counters
     counted[tiling.gap] = False
     return counted
 
@@ -83,7 +83,7 @@ def flagged_items(tiling: Tiling) -> Bools:
 def states_of(tiling: Tiling, room: Room, control: Control) -> States:
     matrix, cells = tiling.matrix, tiling.cells
     assert matrix.plain, "a field counts in ones, and holds no colour"
-    assert not tiling.hopeless()
+    assert not tiling.hopeless
     first_cells = matrix.items[matrix.starts[:-1]].astype(np.int64)
     places = first_cells[matrix.owners]  # for each entry, where its option begins
     reach = int((matrix.items - places)[matrix.items < cells].max(initial=0))

@@ -31,3 +31,8 @@ def why_none(model: Model, proof: str | None) -> str | None:
     if not readings:
         return proof
     return f"{proof or 'the search found no packing'}. Note that {'; '.join(readings)}"
+
+
+def most_entries(model: Model) -> int:
+    """A quick bound on the entries of all placements."""
+    return model.open_cells * sum(len(piece.orientations) * piece.size for piece in model.pieces)

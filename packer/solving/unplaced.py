@@ -21,6 +21,7 @@ from packer.runs.plan import Slot
 from packer.runs.run import Run
 from packer.solving.classes import PackingClasses
 from packer.solving.fullest import showing_fullest
+from packer.solving.preparing import most_entries
 from packer.tiling.board import NO_PIECE
 from packer.workers.beam import Beam
 from packer.workers.job import Job
@@ -81,13 +82,13 @@ class UnplacedHunt:
     def if_worthwhile(
         cls, model: Model, symmetry: str, method: Method | None, wanted: int, run: Run
     ) -> Self | None:
-        if method not in (None, BEAM) or _entries(model) <= _ENTRIES_WORTH_SPARING:
+        if method not in (None, BEAM) or most_entries(model) <= _ENTRIES_WORTH_SPARING:
             return None
         return cls(model, symmetry, wanted, run)
 
     def rows(self, is_last_resort: bool) -> Iterator[np.ndarray]:
         """As a rule, it gives up when a packing takes longer than the layout would."""
-        patience = math.inf if is_last_resort else _WORK_PER_ENTRY * _entries(self.model)
+        patience = math.inf if is_last_resort else _WORK_PER_ENTRY * most_entries(self.model)
         portfolio, goal = self._portfolio, self.goal
         found_at = portfolio.spent
         with showing_fullest(self.model, self._fullest):
@@ -115,8 +116,3 @@ class UnplacedHunt:
         if self.symmetry == "none":
             return by_options(solutions)
         return [self._packing_classes.of(map(self.seen.placement, each)) for each in solutions]
-
-
-def _entries(model: Model) -> int:
-    """No fewer than the placements have."""
-    return model.open_cells * sum(len(piece.orientations) * piece.size for piece in model.pieces)

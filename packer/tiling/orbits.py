@@ -89,7 +89,7 @@ class Orbits:
             ranges,
             origin=tiling.origin[leading_options],
             gaps_implied=tiling.gaps_implied,
-            known_free=tiling.free_counters(),
+            known_free=tiling.free_counters,
         )
         # An orbit that overlaps itself covers some cell twice, and so does not fit.
         return without_repeated_conditions(fixed.select(by_first_cell(matrix)))

@@ -113,12 +113,14 @@ class Tiling:
             wastes.append(size - most_covered)
         return wastes
 
+    @cached_property
     def hopeless(self) -> bool:
         """Whether some item alone shows that there is no packing."""
         low, high = self.matrix.low, self.matrix.high
         uncoverable = (self.options_of == 0) & (low > 0)
         return bool(uncoverable.any() or (low > high).any())
 
+    @cached_property
     def free_counters(self) -> np.ndarray:
         """Which counters stay within their bounds however the cells are covered."""
         if self.known_free is not None:

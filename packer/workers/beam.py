@@ -25,7 +25,7 @@ _READYING_WORK_PER_MATRIX_ENTRY = 1000
 # The share of the shape beam where pieces must be counted, since it is then by far the best method;
 # and that of a beam in any other puzzle.
 _SHARE_OF_SHAPES_WITH_COUNTERS = 6
-_SHARE = 1
+_SHARE = 1.5
 
 # A bare matrix gains only if it is a puzzle in disguise, as one with so many needed items in its
 # mean option mostly is. These are the shares for such a one, and for any other.
@@ -35,7 +35,7 @@ _MATRIX_SHARE = 0.1
 
 # The longer it fails, the likelier it is that there is nothing for it to find. After so much work
 # its share has halved.
-_HALF_LIFE = 4e9
+_HALF_LIFE = 2e9
 
 
 class Beam(MethodWorker[Find]):

@@ -80,6 +80,9 @@ _WORK_TO_SEE_MERGING = 600_000
 _LEAST_MERGING = 1.15
 _PART_WITHOUT_MERGING = 1 / 4
 
+# Work of starting on a puzzle in its own order, for each entry.
+_STARTING_WORK_PER_ENTRY = 40
+
 # A puzzle's own order is questioned once it has taken so many times the work of finding another.
 _WORK_BEFORE_ANOTHER_ORDER = 2
 
@@ -95,7 +98,7 @@ _WALK_SURVEY = SLICE // 8
 
 # Where a few solutions are wanted: the share of a puzzle's graph whose paths are all packings; and
 # that of one which ignores how often the pieces are used, or which is of a bare matrix.
-_FINDING_SHARE = 1
+_FINDING_SHARE = 0.6
 _DOUBTFUL_FINDING_SHARE = 0.3
 _WALKING_SHARE = 1000  # The whole graph of the first kind leads straight to solutions.
 
@@ -137,8 +140,11 @@ class _GraphWorker(MethodWorker[OwnGoal]):
         return self._builder is not None or self.graph is not None
 
     def least_turn(self) -> float:
-        needs_order = self.problem.tiling is None and not self._has_begun
-        return self._sweeps.ordering_work if needs_order else 0
+        if self._has_begun:
+            return 0
+        if self.problem.tiling is None:
+            return self._sweeps.ordering_work
+        return _STARTING_WORK_PER_ENTRY * self.problem.entries
 
     def share(self) -> float:
         builder = self._builder
@@ -183,12 +189,12 @@ class _GraphWorker(MethodWorker[OwnGoal]):
     def _begin(self) -> None:
         if not self._sweeps.fits_in(self.run.memory):
             raise Unfit("its options do not fit in the memory allowed")
+        self.run.meter.spend(_GraphWorker.least_turn(self))
         if self._resumed_plan:
             self._order = self._resumed_plan.order
         elif self.problem.tiling is None:
-            self.run.meter.spend(self._sweeps.ordering_work)
             self._order = self._first_order()
-        if self._sweeps.tiling(self._order).hopeless():  # The graph ignores items without options.
+        if self._sweeps.tiling(self._order).hopeless:  # The graph ignores items without options.
             self.goal.refute()
             return
         self._builder = self._new_builder()

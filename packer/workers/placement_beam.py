@@ -99,7 +99,7 @@ class PlacementPasses:
 
 def population_of(tiling: Tiling) -> Population:
     """Raises Unfit."""
-    if not tiling.cells or tiling.hopeless():
+    if not tiling.cells or tiling.hopeless:
         raise AtItsEnd("it has nothing to sweep")
     counted = _with_conditions_counted(tiling)
     counters = binding_counters(counted)

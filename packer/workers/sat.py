@@ -28,7 +28,7 @@ _MEMORY_SHARE = 1 / 4
 # Its share is whole as long as a propagation takes at most so much work, and then falls. It has
 # only a part of that if a puzzle's pieces must be counted.
 _QUICK_PROPAGATION = 400
-_PART_WITH_COUNTERS = 0.3
+_PART_WITH_COUNTERS = 0.1
 
 # In a count, it may risk this part of a rival's work. It leaves once it has found so many
 # solutions, since it takes each by itself; and its share falls on the way there.
@@ -96,6 +96,8 @@ class SatCounter(_SatWorker[Count]):
         super().__init__(job)
         if self.goal.counters is not None:
             raise Unfit("it cannot make lists")
+        if self.problem.counts_pieces:
+            raise Unfit("it is slow at showing that some pieces leave no further packing")
         self._solutions = 0
         self._count = 0  # with their multipliers
 

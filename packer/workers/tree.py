@@ -13,7 +13,7 @@ from packer.runs.stage import Stage
 from packer.runs.units import Search
 from packer.runs.work import BATCH, QUICK, SLICE
 from packer.workers.job import Job, MethodWorker, OwnGoal
-from packer.workers.tree_variants import AlgorithmXPlan, Tree, quickest_tree
+from packer.workers.tree_variants import AlgorithmXPlan, Tree, has_variants, quickest_tree
 
 _PLAN = Slot[AlgorithmXPlan]("plan", AlgorithmXPlan)
 
@@ -24,12 +24,12 @@ _PLANNING_WORK_PER_ENTRY = 100
 
 # The survey goes on each time that the work of all has grown by this factor. It then takes a part
 # of that work, up to a limit.
-_SURVEY_GROWTH = 2
-_SURVEY_SHARE = 1 / 5
+_SURVEY_GROWTH = 3
+_SURVEY_SHARE = 1 / 6
 _MOST_SURVEY = 2 * SLICE
 
 # It ends early once the tree seems so many times that work, as the bets then go on in any case.
-_SURVEY_ENOUGH = 30
+_SURVEY_ENOUGH = 10
 
 # Few tours mostly understate a tree. Until they are enough, it is taken to be at least so many
 # times the work of all, which keeps a graph's bet open.
@@ -60,6 +60,11 @@ _FIRST_FINDING_SHARE = 8
 _LAST_FINDING_SHARE = 0.8
 _FINDING_HALF_LIFE = 2_000_000
 
+# It then needs no survey, so that planning takes less for each entry; but far more if there are
+# variants to choose from.
+_FINDERS_PLANNING_WORK_PER_ENTRY = 40
+_CHOOSING_WORK_PER_ENTRY = 1000
+
 # In a puzzle whose pieces need no counting, the graph and SAT do all that it does, and learn too.
 _LAST_SHARE_WITHOUT_COUNTERS = 0.15
 
@@ -81,20 +86,21 @@ class _TreeWorker(MethodWorker[OwnGoal]):
         """It is first asked for in a turn, since it goes into the plan."""
         method = self.goal.method or ALGORITHM_X
         self._is_ready = True
-        self.run.meter.spend(self._planning_work())
+        self.run.meter.spend(self._planning_work)
         if self._stored:
             return Tree(self.problem, self._stored, method)
         tree = quickest_tree(self.problem, method, only_counts=isinstance(self.goal, Count))
         self.run.plan.put(_PLAN, tree.plan)
         return tree
 
+    @cached_property
     def _planning_work(self) -> float:
         if self.problem.tiling is None:
             return 0
         return _PLANNING_WORK + _PLANNING_WORK_PER_ENTRY * self.problem.entries
 
     def least_turn(self) -> float:
-        return 0 if self._is_ready or self._stored else self._planning_work()
+        return 0 if self._is_ready or self._stored else self._planning_work
 
     def stake(self, rival_work: float) -> float:
         """It only gets ready against a rival. After that its forecast speaks for it."""
@@ -133,8 +139,8 @@ class TreeCounter(_TreeWorker[Count]):
         if self._is_ready or self._stored:
             return 0
         if self.goal.counters is not None:  # It would visit every packing of every set.
-            return max(QUICK, self._planning_work())
-        return 0 if self._begins_with_trial else self._planning_work()
+            return max(QUICK, self._planning_work)
+        return 0 if self._begins_with_trial else self._planning_work
 
     def work_left(self, spent_by_all: float) -> float | None:
         if self._stage is None:
@@ -187,10 +193,19 @@ class TreeCounter(_TreeWorker[Count]):
 class TreeFinder(_TreeWorker[Find]):
     """It makes a search for solutions complete: if it ends, there are no others."""
 
+    @cached_property
+    def _planning_work(self) -> float:
+        tiling = self.problem.tiling
+        if tiling is None:
+            return 0
+        has_choice = has_variants(tiling)
+        per_entry = _CHOOSING_WORK_PER_ENTRY if has_choice else _FINDERS_PLANNING_WORK_PER_ENTRY
+        return per_entry * self.problem.entries
+
     def share(self) -> float:
         has_rivals = self.problem.tiling is not None and not self.problem.counts_pieces
         last_share = _LAST_SHARE_WITHOUT_COUNTERS if has_rivals else _LAST_FINDING_SHARE
-        freshness = _FINDING_HALF_LIFE / (_FINDING_HALF_LIFE + self.spent)
+        freshness = _FINDING_HALF_LIFE / (_FINDING_HALF_LIFE + self.spent + self.least_turn())
         return last_share + freshness * (_FIRST_FINDING_SHARE - last_share)
 
     @cached_property

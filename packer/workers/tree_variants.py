@@ -167,11 +167,7 @@ def quickest_tree(problem: Problem, method: Method, only_counts: bool) -> Tree:
     if tiling.gaps.any():
         variants.append(plain_variant(loose=True))
         best = min(variants, key=lambda variant: variant.survey.work(_GAP_SURVEY))
-    if method.library or tiling.cells <= _CELLS_FOR_OTHER_VARIANTS:
-        return best
-    is_worth_reducing = _mean_size(tiling) >= ENTRIES_FOR_A_REDUCTION
-    is_worth_reducing = is_worth_reducing and can_be_reduced(tiling.matrix)
-    if not is_worth_reducing and not may_suit_skyline(tiling):
+    if method.library or not has_variants(tiling):
         return best
 
     trial = _COUNT_WORTH_ANOTHER_VARIANT if only_counts else _WORTH_ANOTHER_VARIANT
@@ -182,9 +178,19 @@ def quickest_tree(problem: Problem, method: Method, only_counts: bool) -> Tree:
     if rectangles is not None and suits_skyline(rectangles):
         plans = [dataclasses.replace(variants[0].plan, skyline=side) for side in SIDES]
         return _quickest([best, *map(variants[0].by_plan, plans)])
-    if not is_worth_reducing:
+    if not _is_worth_reducing(tiling):
         return best
     return _quickest(list(map(_reduced, variants)))
+
+
+def has_variants(tiling: Tiling) -> bool:
+    """A quick test of whether a skyline or a reduced matrix is to be tried."""
+    is_large = tiling.cells > _CELLS_FOR_OTHER_VARIANTS
+    return is_large and (_is_worth_reducing(tiling) or may_suit_skyline(tiling))
+
+
+def _is_worth_reducing(tiling: Tiling) -> bool:
+    return _mean_size(tiling) >= ENTRIES_FOR_A_REDUCTION and can_be_reduced(tiling.matrix)
 
 
 def may_suit_skyline(tiling: Tiling) -> bool:

@@ -135,7 +135,7 @@ def tiling_with_gaps(seed):
         wrap = dice.choice([None, "columns"]) if frame == "5x6" else None
         keys = {"frame": frame, "grid": grid, "pieces": pieces, "rules": rules, "wrap": wrap}
         layout = Layout(Puzzle(**keys, max_gaps=30), "none", Control())
-        if layout.whole.hopeless():
+        if layout.whole.hopeless:
             continue
         for gaps in range(12):
             if count(Puzzle(**keys, max_gaps=gaps), solver="dlx", jobs=1).raw:

@@ -138,6 +138,7 @@ class DyingCluster(workers.Cluster):
 
 def test_only_a_unit_that_keeps_killing_its_workers_ends_the_run(cli, monkeypatch):
     command = ["count", "pentominoes-5x12", "--solver", "dlx", "--scheduler", "mock", "--json"]
+    monkeypatch.setattr("packer.runs.stage.SLICE", 100_000)  # Even a short turn is then sent.
     monkeypatch.setattr(Run, "cluster", DyingCluster(lambda call: call > 3))
     done = cli(*command)
     assert (done.status, done.out) == (4, "")

@@ -289,7 +289,7 @@ def test_a_disk_that_is_full_now_and_then(monkeypatch, seed):
 
     def unreliable(function, cut):
         def attempt(first, data):
-            if dice.random() < 0.1:
+            if dice.random() < 0.2:
                 cut(first, data[: len(data) // 2])
                 raise OSError(errno.ENOSPC, "No space left on device")
             function(first, data)

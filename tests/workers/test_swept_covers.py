@@ -89,7 +89,7 @@ def test_the_paths_are_the_solutions_wherever_the_fields_lie(seed, window_bits, 
     source = CoverTiling(problem.matrix)
     cells = np.flatnonzero((source.matrix.low == 1) & (source.matrix.high == 1))
     tiling = source.tiling(np.random.default_rng(seed).permutation(cells), cells[:0])
-    if tiling.hopeless():
+    if tiling.hopeless:
         assert not solutions
         return
     graph = graph_of(tiling)
