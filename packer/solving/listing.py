@@ -50,7 +50,10 @@ _QUICK_LISTS = 12 * SLICE
 
 # In the hunt of a divided frame, the lists get a turn for _QUICK_LISTS after the other workers have
 # had this part of that, which is enough for most frames that have many packings.
-_WORK_BEFORE_LISTS = 1 / 50
+_WORK_BEFORE_LISTS = 1 / 100
+
+# Once the lists are made, their combination is far more promising than any other worker.
+_SHARE_OF_MADE_LISTS = 100
 
 _HUNTING = Slot[bool]("hunting", bool)
 _PASSED_HUNTED = Slot[bool]("passed", bool)  # the listing has come past the solution of the hunt
@@ -287,17 +290,21 @@ class _ByLists(Errand):
         super().__init__("lists", self._list, first_turn=_QUICK_LISTS)
         self._listing = listing
         self._goal = goal
+        self._search: Search | None = None  # once the lists are made; nothing is lost after that
+
+    def least_turn(self) -> float:
+        return super().least_turn() if self._search is None else 0
 
     def share(self) -> float:
+        if self._search is not None:
+            return _SHARE_OF_MADE_LISTS
         return 1 if self.spent else 1 / _WORK_BEFORE_LISTS
 
-    @cached_property
-    def _search(self) -> Search:
-        return self._listing.search()
-
     def _list(self) -> None:
-        origin = np.append(np.arange(self._listing.layout.placement_count), -1)
-        self._goal.take_from(self._listing.run.stage("listing", [self._search]), origin)
+        listing = self._listing
+        self._search = self._search or listing.search()
+        origin = np.append(np.arange(listing.layout.placement_count), -1)
+        self._goal.take_from(listing.run.stage("listing", [self._search]), origin)
 
 
 def list_packings(

@@ -39,8 +39,8 @@ def _counted(problem: Problem, goal: Count, run: Run) -> Total:
     if problem.tiling is not None and not problem.tiling.cells and not problem.is_hopeless:
         return Total(1) if goal.counters is None else only_the_empty_set(goal.counters)
     portfolio = portfolio_for(problem, goal, run)
-    while not goal.settled and portfolio.spent < _WORK_BEFORE_WARNING:
-        portfolio.give_turn()
+    with run.meter.turn(_WORK_BEFORE_WARNING):
+        portfolio.finish()
     if not goal.settled and run.meter.is_patient:
         _warn_if_hopeless(portfolio)
     portfolio.finish()

@@ -121,7 +121,7 @@ class _TreeWorker(MethodWorker[OwnGoal]):
 
 class TreeCounter(_TreeWorker[Count]):
     _stage: Stage | None = None
-    _last_turn_ended = -1.0  # as the meter read then
+    _last_turn_ended = 0.0  # as the meter read then
 
     @cached_property
     def _begins_with_trial(self) -> bool:
@@ -169,8 +169,8 @@ class TreeCounter(_TreeWorker[Count]):
             self.goal.settle_with(self.goal.total_of(stage))
 
     def _stage_for_turn(self) -> Stage:
-        """A stage measures its pace by the clock, so it begins anew after another's turn."""
-        if self._stage is None or self._last_turn_ended != self.run.meter.spent:
+        """A stage measures its pace by the clock, so it begins anew after others' turns."""
+        if self._stage is None or self.run.meter.spent - self._last_turn_ended > SLICE:
             self._stage = self.run.stage(self.goal.activity, [self._search])
         return self._stage
 

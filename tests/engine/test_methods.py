@@ -56,7 +56,7 @@ def test_only_the_registry_knows_the_solvers_names():
     names = [f'"{name}"' for name in ("frontier", "beam", "exact-cover")]
     for path in package.rglob("*.py"):
         lines = [line for line in path.read_text("utf-8").splitlines() if "name = " not in line]
-        if path.name not in ("methods.py", "migrations.py"):
+        if path.name != "methods.py" and path.parent.name != "migrations":
             assert not [line for line in lines for name in names if name in line], path
 
 
@@ -65,11 +65,15 @@ def test_an_unknown_solver_is_refused():
         packer.count(SMALL, solver="dxl")
 
 
+def found_so_far():
+    return packer.status("run")[0]["progress"]["found"]
+
+
 def stop_in_algorithm_x(puzzle, task=packer.count):
     for checks in (40, 80, 160, 320):
         with pytest.raises(packer.Interrupted):
             task(puzzle, memory="1M", run="run", jobs=1, stop=stop_after(checks))
-        if packer.status("run")[0]["progress"]["found"]:
+        if found_so_far():
             return
     raise AssertionError("the search did not begin")
 
@@ -92,10 +96,12 @@ def test_a_run_with_more_memory_takes_the_quicker_method(caplog, task):
 def test_a_change_of_method_that_fails_loses_nothing(caplog):
     caplog.set_level("INFO", "packer")
     stop_in_algorithm_x(ANY_TETROMINOES)
-    before = packer.status("run")[0]["progress"]["found"]
-    with pytest.raises(packer.Interrupted):
-        packer.count(ANY_TETROMINOES, memory="2M", run="run", jobs=1, stop=stop_after(40))
-    assert packer.status("run")[0]["progress"]["found"] > before
+    before = found_so_far()
+    caplog.clear()
+    while "does not fit in the memory" not in caplog.text or not found_so_far():
+        with pytest.raises(packer.Interrupted):
+            packer.count(ANY_TETROMINOES, memory="2M", run="run", jobs=1, stop=stop_after(40))
+    assert found_so_far() > before
 
 
 def test_a_change_of_method_can_itself_be_stopped():

@@ -243,12 +243,12 @@ def test_counted_members_are_kept(members_counted):
     assert members_counted == [36]
 
 
-@pytest.mark.parametrize("command", [["count"], ["solve"], ["best"], ["cuts", "--parts", 2]])
+@pytest.mark.parametrize("command", [["count"], ["solve"], ["cuts", "--parts", 2]])
 def test_other_commands_point_to_these(command, cli, write):
     file = write("p.toml", 'pieces = "dominoes"\nframe = "nxn"')
     for source, place in [(["4xn", "--pieces", "dominoes"], "4xn"), ([file], "line 2")]:
         done = cli(*command, *source)
-        assert done.status == 2 and "`sequence` and `smallest`" in done.err and place in done.err
+        assert done.status == 2 and "is a size with letters: " in done.err and place in done.err
 
 
 @pytest.mark.parametrize(

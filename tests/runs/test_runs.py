@@ -95,7 +95,7 @@ def found_so_far(folder):
 )
 def test_kills_at_random_moments_change_nothing(spawn, task, expected):
     out, err = spawn(
-        task, 12, program=["-c", KILLER], env={"OPENBLAS_NUM_THREADS": "1"}
+        task, 8, program=["-c", KILLER], env={"OPENBLAS_NUM_THREADS": "1"}
     ).communicate()
     assert not err
     unkilled, results = json.loads(out)

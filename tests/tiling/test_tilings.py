@@ -105,12 +105,12 @@ def test_every_way_to_look_up_cells_finds_the_same_placements(monkeypatch, keys)
             monkeypatch.setattr(placements, name, value)
         return Layout(Puzzle(**keys, gaps=True), "all", Control()).whole.loose().matrix
 
-    by_position = matrix_with(FEW_POSITIONS=2)
+    by_position = matrix_with(_FEW_POSITIONS=2)
     assert len(by_position) > 1
     for numbers in (
-        {"FEW_POSITIONS": 0, "FEW_LOOK_UPS": 0},
-        {"CELLS_FOR_A_BOX_TEST": 100},
-        {"FEW_LOOK_UPS": 10**6},
+        {"_FEW_POSITIONS": 0, "_FEW_LOOK_UPS": 0},
+        {"_CELLS_FOR_A_BOX_TEST": 100},
+        {"_FEW_LOOK_UPS": 10**6},
     ):
         assert matrix_with(**numbers).fingerprint() == by_position.fingerprint()
 

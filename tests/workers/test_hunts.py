@@ -1,6 +1,8 @@
 """Finding one packing: the shape beam, the turns of a hunt, and hard matrices."""
 
+import itertools
 import logging
+import math
 import random
 from pathlib import Path
 
@@ -14,8 +16,10 @@ from packer import Puzzle
 from packer.canvas.canvas import Canvas, suits_a_canvas
 from packer.canvas.shape_beam import ShapeBeam
 from packer.cover.cnf import PlainProblem, without_implied_bounds
+from packer.frontier import orders
 from packer.runs.units import Control
 from packer.solving import sources, unplaced
+from packer.workers import graph
 
 RESULTS = Path(__file__).parents[2] / "results"
 T_TETROMINOES = {"shape": "###/.#.", "count": "any"}
@@ -145,3 +149,60 @@ def test_only_an_implied_bound_is_dropped(bounds, kept):
     problem = PlainProblem(dominoes, [1] * 4 + [bounds[0]], [1] * 4 + [bounds[1]], repeat=False)
     freed = without_implied_bounds(problem)
     assert (freed.low[4], freed.high[4]) == (bounds if kept else (0, 3))
+
+
+def test_many_packings_of_a_divided_frame_come_from_its_lists():
+    """The other workers would never find one, and must not keep the lists waiting."""
+    assert_solves("tenyo-six", limit=50, stop=stop_after(4000))
+
+
+def bent_frame(dice):
+    rows = ["#" * dice.randint(8, 12)] * 2 + ["##"] * dice.randint(4, 8)
+    return "\n".join(row.replace("#", "?", 1) if dice.random() < 0.2 else row for row in rows)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_sweep_in_another_order_gives_the_same(monkeypatch, seed):
+    dice = random.Random(seed)
+    counts = [dice.choice(["any", [0, 3], 2]), "any"]
+    pieces = [{"set": name, "count": n} for name, n in zip(["trominoes", "dominoes"], counts)]
+    rules = dice.choice([None, ["no-crossroads"], ["touch-rim"]])
+    puzzle = Puzzle(frame=bent_frame(dice), pieces=pieces, rules=rules)
+    options = {"solver": "frontier", "jobs": 1}
+    monkeypatch.setattr(graph, "_WORK_BEFORE_ANOTHER_ORDER", math.inf)
+    expected = packer.count(puzzle, **options).figures, packer.sets(puzzle, **options)
+
+    orders_taken = []
+    in_order = orders._in_order
+    monkeypatch.setattr(orders, "_in_order", lambda *a: orders_taken.append(a) or in_order(*a))
+    monkeypatch.setattr(orders, "_LEAST_GAIN", -math.inf)
+    monkeypatch.setattr(graph, "_WORK_BEFORE_ANOTHER_ORDER", 0)
+    assert (packer.count(puzzle, **options).figures, packer.sets(puzzle, **options)) == expected
+    assert orders_taken
+    limit = min(expected[0]["distinct"], 20)
+    assert not limit or packer.solve(puzzle, out="s.jsonl", limit=limit, **options) == limit
+    assert not limit or packer.verify(puzzle, "s.jsonl").ok
+
+
+def test_a_long_bent_frame_is_counted_as_its_matrix_is():
+    arms = ["#" * 24] * 5 + ["#" * 5] * 20
+    puzzle = Puzzle(frame="\n".join(arms), pieces={"set": "tetrominoes", "count": "any"})
+    packer.export(puzzle, out="bent.dlx")
+    assert packer.count(puzzle, jobs=1, stop=stop_after(300)).raw == packer.count("bent.dlx").raw
+
+
+@pytest.mark.parametrize("task", [packer.count, lambda *a, **k: packer.solve(*a, out="s.txt", **k)])
+def test_another_worker_refutes_what_the_tree_cannot(task):
+    """Two lights that must both agree and differ, behind forty that are free."""
+    free = [[light, (f"bulb {light}", on)] for light in range(40) for on in (0, 1)]
+    links = [
+        [f"link {link}", (f"bulb {link}", one), (f"bulb {link + 1}", other)]
+        for link in range(39)
+        for one, other in itertools.product((0, 1), repeat=2)
+    ]
+    agree = [["agree", ("bulb 39", n % 2), ("x", n % 2), ("p", n)] for n in range(6)]
+    differ = [["differ", ("bulb 39", n % 2), ("x", 1 - n % 2), ("q", n)] for n in range(6)]
+    colours = [*(f"bulb {light}" for light in range(40)), "x", "p", "q"]
+    problem = packer.ExactCover(free + links + agree + differ, secondary=colours)
+    result = task(problem, jobs=1, stop=stop_after(2000))
+    assert getattr(result, "raw", result) == 0

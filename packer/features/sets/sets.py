@@ -133,11 +133,12 @@ def _add_twins(rows: list[SetCount], tester: SetTester) -> None:
         return
     piece_maps = [exchange.pieces.tolist() for exchange in exchanges]
     names_by_pieces = {tuple(row.pieces): row.set for row in rows}
-    for row in rows:
+    for after in piece_maps:
         tester.run.control.check()
-        images = {tuple(sorted(after[piece] for piece in row.pieces)) for after in piece_maps}
-        others = sorted(images - {tuple(row.pieces)})
-        row.twins.extend(names_by_pieces[other] for other in others if other in names_by_pieces)
+        for row in rows:
+            twin = names_by_pieces.get(tuple(sorted(map(after.__getitem__, row.pieces))))
+            if twin is not None and twin is not row.set and twin not in row.twins:
+                row.twins.append(twin)
 
 
 def _with_a_choice(puzzle: Puzzle) -> Puzzle:
