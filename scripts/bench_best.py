@@ -31,7 +31,6 @@ def copies(frame: str, shape: str, grid: str | None = None) -> Puzzle:
 SKEW = ".##/##."
 TO_PROVE = {
     "skew tetrominoes in 14x14": copies("14x14", SKEW),
-    "skew tetrominoes in 20x20": copies("20x20", SKEW),
     "T tetrominoes in 11x11": copies("11x11", "###/.#."),
     "X pentominoes in 16x16": copies("16x16", ".#./###/.#."),
     "F pentominoes in 11x11": copies("11x11", ".##/##./.#."),
@@ -40,7 +39,9 @@ TO_PROVE = {
     "1x2x4 bricks in 6x6x6": copies("6x6x6", "####/####"),
     "triangular trihexes in a hexagon of 7": copies("hexagon 7", "#.#/.#", "hex"),
 }
+# The skew tetrominoes among these served for tuning, so they are not in the mean.
 TO_PACK = {
+    "skew tetrominoes in 20x20": copies("20x20", SKEW),
     "skew tetrominoes in 24x24": copies("24x24", SKEW),
     "W pentominoes in 18x18": copies("18x18", "#../##./.##"),
     "Z pentominoes in 30x30": copies("30x30", "##./.#./.##"),

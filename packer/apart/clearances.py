@@ -1,11 +1,11 @@
 """How many steps one piece can slide before it meets another. That is their *clearance*.
 
 A point, or an offset, is one integer with a field for each coordinate, so that adding the integers
-adds the points. In a point's *key* for an axis, the fields are turned round until that axis has the
-lowest. Cells that follow each other along the axis then have keys that follow each other:
+adds the points. In a point's *rank* for an axis, the fields are turned round until that axis has
+the lowest. Cells that follow each other along the axis then have ranks that follow each other:
 
-    point, and key for axis 0    | coordinate 2 | coordinate 1 | coordinate 0 |
-    key for axis 1               | coordinate 0 | coordinate 2 | coordinate 1 |
+    point, and rank for axis 0   | coordinate 2 | coordinate 1 | coordinate 0 |
+    rank for axis 1              | coordinate 0 | coordinate 2 | coordinate 1 |
 
 Direction 2 * axis goes towards higher numbers, and direction 2 * axis + 1 towards lower ones.
 """
@@ -33,7 +33,7 @@ _MOST_CACHE_ROWS = 1 << 14
 AXES = 3
 DIRECTIONS = 2 * AXES
 FIELD_BITS = 21
-# The clearance of pieces that never meet. Keys on one line differ by less, and others by more.
+# The clearance of pieces that never meet. Ranks on one line differ by less, and others by more.
 FREE = 1 << (FIELD_BITS - 1)
 
 MOST_PIECES = 64  # a set of pieces is the bits of one word
@@ -61,7 +61,7 @@ _MIXER = 0x2545F4914F6CDD1D  # any odd number with well-mixed bits
 class Bodies(NamedTuple):
     """Some placements. Along each axis, the cells of one fall into *runs* without a break."""
 
-    runs: Int64s  # [run]: the keys of its first and its last cell; each body's are in rising order
+    runs: Int64s  # [run]: the ranks of its first and its last cell; each body's are in rising order
     starts: Int64s  # [axis, body]: its first run, which is also the end of the body before
 
     @classmethod
@@ -84,7 +84,7 @@ class Bodies(NamedTuple):
 
 
 class Pairs(NamedTuple):
-    """What is known of each two pieces of the assembly in hand, in the state last surveyed."""
+    """What is known of each two pieces of the assembly in hand, in the stance last surveyed."""
 
     shifts: Int64s  # [piece, later piece]: the later one's offset less the first one's, or UNSEEN
     clearances: Int64s  # [direction, piece, other]
@@ -115,8 +115,8 @@ def blockers_in(pairs: Pairs, reach: int, direction: int) -> Pointer[int]:
 
 
 @inline
-def _key(offset: int, axis: int) -> int:
-    """An offset's key. Its coordinates may be negative, and then borrow from the next field."""
+def _rank(offset: int, axis: int) -> int:
+    """An offset's rank. Its coordinates may be negative, and then borrow from the next field."""
     low_bits = FIELD_BITS * axis
     high_fields = (offset + ((1 << low_bits) >> 1)) >> low_bits
     low_fields = offset - (high_fields << low_bits)
@@ -145,7 +145,7 @@ def _measure(bodies: Bodies, one: int, other: int, shift: int, clearances: Point
     work = 0
     for axis in range(axes):
         starts = bare(bodies.starts) + axis * row_length
-        moved_by = _key(shift, axis)
+        moved_by = _rank(shift, axis)
         own, others = starts[one], starts[other]
         forward = backward = FREE
         while own < starts[one + 1] and others < starts[other + 1]:

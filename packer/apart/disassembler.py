@@ -12,7 +12,7 @@ import numpy as np
 from packer.apart import sliding
 from packer.apart.clearances import FIELD_BITS, FREE, Bodies, Pairs
 from packer.apart.groups import Group, can_hold
-from packer.apart.sliding import APART, STUCK, UNKNOWN, Agenda, AssemblyBatch, StateTable
+from packer.apart.sliding import APART, STUCK, UNKNOWN, Agenda, AssemblyBatch, StanceTable
 from packer.model.slides import Slide
 from packer.native.wide import WORD_BYTES
 from packer.runs.units import Control
@@ -22,14 +22,14 @@ from packer.runs.workers import WAIT_SECONDS
 # Work for Python to deal with one event of the kernel.
 _EVENT_WORK = 50_000
 
-# Bytes for the states of one search at first: enough for most. Few of them are ever touched.
+# Bytes for the stances of one search at first: enough for most. Few of them are ever touched.
 _FIRST_TABLE_BYTES = 1 << 21
 
 # A search that fills its table starts again with one so many times as large. The repeated work is
 # then about a seventh of what the last table holds.
 _TABLE_GROWTH = 8
 
-# The share of a table's words, at most, that index its states. The rest hold the states.
+# The share of a table's words, at most, that index its stances. The rest hold the stances.
 _INDEX_SHARE = 1 / 4
 
 # The share of the memory that one thread at a time may take for a large search. The rest is
@@ -161,10 +161,10 @@ class Disassembler:
     def _note_slides(self) -> None:
         """Read the way to a split from the table."""
         part = self._members(sliding.LAST_PART)
-        way = []  # the offsets of each state, from the last to the first
-        state = self._cursor[sliding.EXIT]
-        while state >= 0:
-            *offsets, state = self._table.states[state].tolist()
+        way = []  # the offsets of each stance, from the last to the first
+        stance = self._cursor[sliding.EXIT]
+        while stance >= 0:
+            *offsets, stance = self._table.stances[stance].tolist()
             way.append(offsets)
         slides = self._slides.setdefault(int(self._cursor[sliding.ROW]), [])
         for before, after in itertools.pairwise(reversed(way)):
@@ -194,12 +194,12 @@ class Disassembler:
         return slide._replace(pieces=others, by=tuple(-steps for steps in slide.by))
 
 
-def _empty_table(size: int, pieces: int) -> StateTable:
+def _empty_table(size: int, pieces: int) -> StanceTable:
     """A table of at most `size` bytes."""
     words = size // WORD_BYTES
-    state_words = pieces + 1
-    # Twice as many slots as states are needed, and rounding down to a power of 2 may halve them.
-    wanted_slots = min(int(words * _INDEX_SHARE), 4 * words // state_words)
+    stance_words = pieces + 1
+    # Twice as many slots as stances are needed, and rounding down to a power of 2 may halve them.
+    wanted_slots = min(int(words * _INDEX_SHARE), 4 * words // stance_words)
     slots = 1 << (wanted_slots.bit_length() - 1)
-    states = np.empty(((words - slots) // state_words, state_words), np.int64)
-    return StateTable(states, np.zeros(slots, np.int64))
+    stances = np.empty(((words - slots) // stance_words, stance_words), np.int64)
+    return StanceTable(stances, np.zeros(slots, np.int64))

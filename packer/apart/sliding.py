@@ -1,9 +1,9 @@
-"""The kernel that takes assemblies apart: a breadth-first search through the states of each part.
+"""The kernel that takes assemblies apart: a breadth-first search through the stances of each part.
 
 Some pieces can slide a distance if they push no others on the way. They can leave if they push no
-others at any distance. The search ends at the first state in which some can leave, and goes on with
-the two new parts. No other split could do better: every slide can be undone, and pieces that have
-left can only make room. So a part that runs out of states never comes apart.
+others at any distance. The search ends at the first stance in which some can leave, and goes on
+with the two new parts. No other split could do better: every slide can be undone, and pieces that
+have left can only make room. So a part that runs out of stances never comes apart.
 
 Only the pieces' places against each other matter. So a slide towards lower numbers is found as the
 opposite slide of the others, and each part's first piece keeps its offset.
@@ -38,9 +38,9 @@ from packer.native.compile import inline, kernel
 from packer.native.pointers import Pointer, bare
 from packer.native.wide import lowest, ones
 
-# Work for each piece in one pass over a state, and of looking a state up.
+# Work for each piece in one pass over a stance, and of looking a stance up.
 _PIECE_WORK = 5
-_STATE_WORK = 40
+_STANCE_WORK = 40
 
 # The verdicts. An assembly counts as APART until one of its parts proves otherwise.
 APART = 0
@@ -50,8 +50,8 @@ UNKNOWN = 2
 # The events, at which the kernel returns. It may be called again after any but DONE.
 DONE = 0  # all assemblies before ROW have their verdicts, and the budget or the batch is used up
 PAUSED = 1
-FULL = 2  # the table has no room for the states of PART, which must be begun again or given up
-SPLIT = 3  # on the shortest way, LEAVING leaves LAST_PART in state EXIT
+FULL = 2  # the table has no room for the stances of PART, which must be begun again or given up
+SPLIT = 3  # on the shortest way, LEAVING leaves LAST_PART in stance EXIT
 STAYS = 4  # LAST_PART never comes apart, which only a group can allow
 
 # The fields of the cursor.
@@ -61,17 +61,17 @@ SHORTEST = 2  # 1 in the second search of that assembly
 WHOLE = 3  # all its pieces
 WAITING = 4  # the number of its parts that wait
 PART = 5  # the part in hand, or 0
-FOUND = 6  # the number of its states
-HEAD = 7  # the state in hand, or -1 before the first
+FOUND = 6  # the number of its stances
+HEAD = 7  # the stance in hand, or -1 before the first
 AXIS = 8  # of the slides in hand
 DISTANCE = 9  # of those slides
 CHOICES = 10  # the number of open choices among them
-SERIAL = 11  # what stands for state 0 in the slots. Lower numbers there are of earlier parts
+SERIAL = 11  # what stands for stance 0 in the slots. Lower numbers there are of earlier parts
 LAST_PART = 12
-DEPTH_END = 13  # on the shortest way, the first state that takes more moves than HEAD; else 0
+DEPTH_END = 13  # on the shortest way, the first stance that takes more moves than HEAD; else 0
 LEAVING = 14  # the pieces that leave by the best exit so far, or 0
 DIRECTION = 15  # in which they leave
-EXIT = 16  # the state in which they leave
+EXIT = 16  # the stance in which they leave
 COST = 17  # by which exits are compared
 _CURSOR_FIELDS = 18
 
@@ -113,16 +113,16 @@ class Agenda(NamedTuple):
         return cls(cursor, offsets, parts, np.zeros((pieces + 2, _CHOICE_FIELDS), np.int64))
 
 
-class StateTable(NamedTuple):
-    """The states of the part in hand, in the order in which they were found."""
+class StanceTable(NamedTuple):
+    """The stances of the part in hand, in the order in which they were found."""
 
-    states: Int64s  # [state]: the offset of each piece, and then the state that led to it
-    slots: Int64s  # a hash table of SERIAL + state. Its size is a power of 2, and half stays free
+    stances: Int64s  # [stance]: the offset of each piece, and then the stance that led to it
+    slots: Int64s  # a hash table of SERIAL + stance. Its size is a power of 2, and half stays free
 
 
 @inline
-def _state(table: StateTable, number: int) -> Pointer[int]:
-    return bare(table.states) + number * table.states.shape[1]
+def _stance(table: StanceTable, number: int) -> Pointer[int]:
+    return bare(table.stances) + number * table.stances.shape[1]
 
 
 @inline
@@ -131,24 +131,24 @@ def _assembly(batch: AssemblyBatch, agenda: Agenda) -> Pointer[int]:
 
 
 @inline
-def _add(agenda: Agenda, table: StateTable, source: Pointer[int], movers: int, shift: int) -> None:
-    """Add the state in which some pieces are shifted from `source`, unless it is known."""
+def _add(agenda: Agenda, table: StanceTable, source: Pointer[int], movers: int, shift: int) -> None:
+    """Add the stance in which some pieces are shifted from `source`, unless it is known."""
     cursor, slots = bare(agenda.cursor), bare(table.slots)
     pieces = len(agenda.offsets)
-    new = _state(table, cursor[FOUND])
+    new = _stance(table, cursor[FOUND])
     place = 0
     for piece in range(pieces):
         new[piece] = source[piece] + shift * ((movers >> piece) & 1)
         place = mixed(place, new[piece])
     new[pieces] = cursor[HEAD]
-    cursor[WORK] += _STATE_WORK + _PIECE_WORK * pieces
+    cursor[WORK] += _STANCE_WORK + _PIECE_WORK * pieces
     while True:
         place &= len(table.slots) - 1
         if slots[place] < cursor[SERIAL]:
             slots[place] = cursor[SERIAL] + cursor[FOUND]
             cursor[FOUND] += 1
             return
-        known = _state(table, slots[place] - cursor[SERIAL])
+        known = _stance(table, slots[place] - cursor[SERIAL])
         difference = 0
         for piece in range(pieces):
             difference |= known[piece] ^ new[piece]
@@ -189,13 +189,13 @@ def _needs_search(batch: AssemblyBatch, agenda: Agenda, part: int) -> bool:
 
 
 @inline
-def _begin_part(agenda: Agenda, table: StateTable, part: int) -> None:
+def _begin_part(agenda: Agenda, table: StanceTable, part: int) -> None:
     cursor = bare(agenda.cursor)
     cursor[PART] = part
     cursor[SERIAL] += cursor[FOUND]
     cursor[FOUND] = cursor[DEPTH_END] = cursor[LEAVING] = 0
     cursor[HEAD] = -1
-    cursor[AXIS] = AXES  # there are no slides before the first state
+    cursor[AXIS] = AXES  # there are no slides before the first stance
     _add(agenda, table, bare(agenda.offsets), 0, 0)
 
 
@@ -232,7 +232,7 @@ def _disturbance(pairs: Pairs, part: int) -> int:
 
 @inline
 def _seek_exit(batch: AssemblyBatch, pairs: Pairs, agenda: Agenda, axes: int) -> None:
-    """Note pieces that can leave in the state in hand, if that is the best exit so far.
+    """Note pieces that can leave in the stance in hand, if that is the best exit so far.
 
     To decide, any exit will do. Of the shortest ways, the best is that in which the fewest cells
     leave, then that which disturbs the part least, and then that of the puzzle's earlier pieces.
@@ -264,11 +264,11 @@ def _seek_exit(batch: AssemblyBatch, pairs: Pairs, agenda: Agenda, axes: int) ->
 
 
 @inline
-def _split(agenda: Agenda, table: StateTable) -> None:
+def _split(agenda: Agenda, table: StanceTable) -> None:
     """Let the two new parts wait, the leaving one on top."""
     cursor = bare(agenda.cursor)
     for piece in range(len(agenda.offsets)):
-        agenda.offsets[piece] = _state(table, cursor[EXIT])[piece]
+        agenda.offsets[piece] = _stance(table, cursor[EXIT])[piece]
     agenda.parts[cursor[WAITING]] = cursor[PART] & ~cursor[LEAVING]
     agenda.parts[cursor[WAITING] + 1] = cursor[LEAVING]
     cursor[WAITING] += 2
@@ -300,7 +300,7 @@ def _open_next_slides(pairs: Pairs, agenda: Agenda) -> None:
 
 
 @inline
-def _choose(pairs: Pairs, agenda: Agenda, table: StateTable) -> None:
+def _choose(pairs: Pairs, agenda: Agenda, table: StanceTable) -> None:
     """Take up the last open choice, and decide about one more piece in both ways.
 
     If it slides, so does all that it pushes: that is a new slide. If it stays, so does all that
@@ -331,7 +331,7 @@ def _choose(pairs: Pairs, agenda: Agenda, table: StateTable) -> None:
     if (sliding >> lowest(part)) & 1:  # The first piece keeps its offset, so the others go back.
         sliding = part & ~sliding
         shift = -shift
-    _add(agenda, table, _state(table, cursor[HEAD]), sliding, shift)
+    _add(agenda, table, _stance(table, cursor[HEAD]), sliding, shift)
 
 
 @kernel
@@ -340,7 +340,7 @@ def take_apart(
     batch: AssemblyBatch,
     pairs: Pairs,
     agenda: Agenda,
-    table: StateTable,
+    table: StanceTable,
     budget: int,
     pause: int,
 ) -> int:
@@ -348,12 +348,12 @@ def take_apart(
 
     No assembly is begun once WORK has reached `budget`, and the kernel pauses when it reaches
     `pause`. Each turn of the loop does the innermost thing that is left: a choice, an axis, a
-    state, a part or an assembly. Until an exit is found, all states before HEAD have had all their
-    slides added.
+    stance, a part or an assembly. Until an exit is found, all stances before HEAD have had all
+    their slides added.
     """
     cursor = bare(agenda.cursor)
     axes = len(bodies.starts)
-    room = min(len(table.states), len(table.slots) // 2)
+    room = min(len(table.stances), len(table.slots) // 2)
     while cursor[WORK] < pause:
         if cursor[CHOICES]:
             # There are more slides to choose.
@@ -362,7 +362,7 @@ def take_apart(
                 return FULL
             _choose(pairs, agenda, table)
         elif cursor[PART] and cursor[LEAVING] and cursor[HEAD] + 1 >= cursor[DEPTH_END]:
-            # An exit is found, and no state that is reached as soon is left to look at.
+            # An exit is found, and no stance that is reached as soon is left to look at.
             _split(agenda, table)
             if cursor[SHORTEST]:
                 return SPLIT
@@ -370,16 +370,16 @@ def take_apart(
             # The next distance or axis.
             _open_next_slides(pairs, agenda)
         elif cursor[PART] and cursor[HEAD] + 1 < cursor[FOUND]:
-            # The next state.
+            # The next stance.
             cursor[HEAD] += 1
             cursor[AXIS] = cursor[DISTANCE] = 0
             if cursor[SHORTEST] and cursor[HEAD] == cursor[DEPTH_END]:
                 cursor[DEPTH_END] = cursor[FOUND]
-            offsets = _state(table, cursor[HEAD])
+            offsets = _stance(table, cursor[HEAD])
             cursor[WORK] += survey(bodies, pairs, _assembly(batch, agenda), cursor[PART], offsets)
             _seek_exit(batch, pairs, agenda, axes)
         elif cursor[PART]:
-            # No state is left, so the part never comes apart.
+            # No stance is left, so the part never comes apart.
             cursor[LAST_PART] = cursor[PART]
             cursor[PART] = 0
             if not batch.has_groups or cursor[LAST_PART] == cursor[WHOLE]:

@@ -1,6 +1,6 @@
 """The passes of the shape beam.
 
-Each step lays one more piece on every member, and keeps the offspring of the highest scores. A
+Each step lays one more piece on every candidate, and keeps the offspring of the highest scores. A
 score is twice the perimeters of the pieces laid, less the perimeter of the empty region. So ragged
 pieces go first and lie snugly, and the compact ones, which fit together in most ways, are left for
 the end. The population grows as the pieces run out.
@@ -17,10 +17,10 @@ from packer.canvas.steps import (
     FREE_SLOT,
     Offer,
     Route,
-    ShapeMembers,
+    ShapeCandidates,
     ShapeOffspring,
     list_shape_offspring,
-    make_shape_members,
+    make_shape_candidates,
 )
 from packer.cover.matrix import offsets
 from packer.model.model import Placement
@@ -51,23 +51,23 @@ _MOST_POPULATION_BYTES = 1 << 29
 # Words that the sweep may have left behind before the bands are copied to drop them.
 _BAND_SLACK_WORDS = 4
 
-# Work of a step, which is mostly Python's; of a member; and of each word of a member's state.
+# Work of a step, which is mostly Python's; of a candidate; and of each word of a candidate's state.
 _SHAPE_STEP_WORK = 60_000
-_SHAPE_MEMBER_WORK = 350
+_SHAPE_CANDIDATE_WORK = 350
 _STATE_WORD_WORK = 4
 
 
 class PassResult(NamedTuple):
     """What one pass has come to."""
 
-    placements: list[Placement]  # Of a packing, or else of a member of the last population.
+    placements: list[Placement]  # Of a packing, or else of a candidate of the last population.
     is_packing: bool
     held_all: bool  # No offspring was left out, so a wider pass would do no better.
     work: int
 
 
 class _Ancestry(NamedTuple):
-    """Where the members of one step came from."""
+    """Where the candidates of one step came from."""
 
     parents: Int32s
     orientations: Int32s
@@ -102,14 +102,14 @@ class ShapeBeam:
         growths = np.asarray(self.growth(np.arange(1, self.piece_count + 1)))
         pitch = self.canvas.pitch
         state_bits = self.piece_count + pitch * (pitch + 2 * LONG_SIDE)
-        # The old members twice while their band moves, the new ones, their offspring and hashes.
-        per_member = 3 * (state_bits // 8) + 24 * WORD_BYTES
-        per_width = WORD_BYTES * growths.sum() + per_member * growths.max()
-        most_members = _MOST_POPULATION_BYTES / per_member
-        return max(int(min(memory / per_width, most_members / growths.max())), 1)
+        # The old candidates twice while their band moves, the new ones, their offspring and hashes.
+        per_candidate = 3 * (state_bits // 8) + 24 * WORD_BYTES
+        per_width = WORD_BYTES * growths.sum() + per_candidate * growths.max()
+        most_candidates = _MOST_POPULATION_BYTES / per_candidate
+        return max(int(min(memory / per_width, most_candidates / growths.max())), 1)
 
     def one_pass(self, width: int, random: np.random.Generator, control: Control) -> PassResult:
-        """One pass, which starts with room for `width` members."""
+        """One pass, which starts with room for `width` candidates."""
         laid = lay_holed_pieces(self.canvas, self.homes, random)
         if laid is None:
             return PassResult([], is_packing=False, held_all=False, work=_SHAPE_STEP_WORK)
@@ -121,12 +121,12 @@ class ShapeBeam:
         pieces_left = self.piece_count - len(laid)
         while pieces_left and sweep.step(int(width * self.growth(pieces_left))):
             pieces_left -= 1
-        placements = [self.canvas.placement(*each) for each in laid + sweep.best_member()]
+        placements = [self.canvas.placement(*each) for each in laid + sweep.best_candidate()]
         return PassResult(placements, not pieces_left, sweep.held_all, sweep.work)
 
 
 class _Pass:
-    """A population, with the best member first. The bands are some words of `blank`."""
+    """A population, with the best candidate first. The bands are some words of `blank`."""
 
     def __init__(
         self, beam: ShapeBeam, laid: list[LaidPieces], worth: Floats, control: Control
@@ -151,7 +151,7 @@ class _Pass:
         self.route = Route._make(array[~self.filled[canvas.route.cells]] for array in canvas.route)
         stock = as_words(in_stock)
         self.stock_words = len(stock)
-        self.members = ShapeMembers(np.zeros(1, np.int32), np.zeros(1), stock[None])
+        self.candidates = ShapeCandidates(np.zeros(1, np.int32), np.zeros(1), stock[None])
 
         # For each place, the words that patches need from there on, and have needed so far.
         lowest_ahead = np.minimum.accumulate(self.route.cells[::-1])[::-1]
@@ -166,20 +166,20 @@ class _Pass:
         return WORD_BITS * (self.stock_words - self.band.start)
 
     @property
-    def _work_of_a_member(self) -> int:
+    def _work_of_a_candidate(self) -> int:
         """Besides trying the forms on it, which takes about 1 for each."""
-        return _SHAPE_MEMBER_WORK + _STATE_WORD_WORK * self.members.states.shape[1]
+        return _SHAPE_CANDIDATE_WORK + _STATE_WORD_WORK * self.candidates.states.shape[1]
 
     def step(self, room: int) -> bool:
-        """Lay one more piece, and keep up to `room` members. False if none can take one."""
+        """Lay one more piece, and keep up to `room` candidates. False if none can take one."""
         self._move_band()
         chosen = self._best_offspring(room)
         if len(chosen.scores):
-            self._replace_members(chosen)
+            self._replace_candidates(chosen)
         return len(chosen.scores) > 0
 
     def _move_band(self) -> None:
-        places, _, states = self.members
+        places, _, states = self.candidates
         start = int(self.band_starts[places.min()])
         stop = max(int(self.band_stops[places.max()]), self.band.stop)
         if stop == self.band.stop and start < self.band.start + _BAND_SLACK_WORDS:
@@ -187,11 +187,11 @@ class _Pass:
         kept = states[:, self.stock_words + start - self.band.start :]
         added = self.blank[max(start, self.band.stop) : stop]
         parts = [states[:, : self.stock_words], kept, np.tile(added, (len(states), 1))]
-        self.members = self.members._replace(states=np.concatenate(parts, axis=1))
+        self.candidates = self.candidates._replace(states=np.concatenate(parts, axis=1))
         self.band = range(start, stop)
 
     def _offer(self) -> Offer:
-        stocks = np.bitwise_or.reduce(self.members.states[:, : self.stock_words])
+        stocks = np.bitwise_or.reduce(self.candidates.states[:, : self.stock_words])
         in_some_stock = np.unpackbits(stocks.view(np.uint8), bitorder="little")
         offered = np.flatnonzero(in_some_stock[self.shapes.last_copies])
         forms = np.zeros((PATCH_WORDS, 2 * len(offered) + SPARE), np.uint64)
@@ -204,8 +204,8 @@ class _Pass:
         rows = 2 * room + offer.number
         found = ShapeOffspring(np.empty(rows, np.int32), np.empty(rows, np.int32), np.empty(rows))
         fitting = np.empty((PATCH_WORDS, offer.number + SPARE), np.uint64)
-        count = len(self.members.places)
-        work_of_one = self._work_of_a_member + offer.number
+        count = len(self.candidates.places)
+        work_of_one = self._work_of_a_candidate + offer.number
         self.work += _SHAPE_STEP_WORK + count * work_of_one
         at_once = SLICE // work_of_one + 1
         cutoff = -np.inf
@@ -218,7 +218,7 @@ class _Pass:
                 self.route,
                 self.shapes,
                 offer,
-                self.members,
+                self.candidates,
                 self._shift,
                 parents,
                 cutoff,
@@ -235,23 +235,23 @@ class _Pass:
         best = np.argsort(-found.scores[:filled])[:room]
         return ShapeOffspring._make(array[best] for array in found)
 
-    def _replace_members(self, chosen: ShapeOffspring) -> None:
+    def _replace_candidates(self, chosen: ShapeOffspring) -> None:
         count = len(chosen.scores)
-        old = self.members
+        old = self.candidates
         states = np.empty((count, old.states.shape[1]), np.int64)
-        new = ShapeMembers(np.empty(count, np.int32), np.empty(count), states)
+        new = ShapeCandidates(np.empty(count, np.int32), np.empty(count), states)
         slots = np.full(2 << count.bit_length(), FREE_SLOT, np.int64)
-        at_once = SLICE // self._work_of_a_member + 1
+        at_once = SLICE // self._work_of_a_candidate + 1
         tables = self.beam.geometry, self.route, self.shapes
         made = 0
         for first in range(0, count, at_once):
             self.control.check()
             rows = first, min(first + at_once, count)
-            made = make_shape_members(*tables, old, self._shift, chosen, rows, slots, new, made)
-        self.members = ShapeMembers._make(array[:made] for array in new)
+            made = make_shape_candidates(*tables, old, self._shift, chosen, rows, slots, new, made)
+        self.candidates = ShapeCandidates._make(array[:made] for array in new)
         self.ancestry.append(_Ancestry(chosen.parents[:made], chosen.orientations[:made]))
 
-    def best_member(self) -> list[LaidPieces]:
+    def best_candidate(self) -> list[LaidPieces]:
         """Its pieces. Each was laid on the first cell that was then empty."""
         orientations = []
         row = 0
@@ -263,7 +263,7 @@ class _Pass:
         laid = []
         for orientation, (cell, view) in zip(reversed(orientations), empty):
             bits = self.beam.canvas.cells_of(orientation, cell, view)
-            assert not filled[bits].any(), "a member's pieces lie on empty cells"
+            assert not filled[bits].any(), "a candidate's pieces lie on empty cells"
             filled[bits] = True
             laid.append(LaidPieces(orientation, bits))
         return laid

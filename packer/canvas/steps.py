@@ -1,7 +1,8 @@
-"""The kernels of the shape beam: listing a population's offspring, and making members of some.
+"""The kernels of the shape beam: listing a population's offspring, and making candidates of some.
 
-A *member* is a partial packing, and an *offspring* is a member with one more piece. All members
-agree on the canvas outside a short run of its words, so each keeps only that run: its *band*.
+A *candidate* is a partial packing, and an *offspring* is a candidate with one more piece. All
+candidates agree on the canvas outside a short run of its words, so each keeps only that run: its
+*band*.
 """
 
 from typing import NamedTuple
@@ -28,8 +29,8 @@ FREE_SLOT = 0
 class Shapes(NamedTuple):
     """Each array has a row for each orientation of each piece.
 
-    A member's *stock* has a bit for each copy that it has yet to lay. A piece's copies are a run of
-    bits, and are taken from the first on.
+    A candidate's *stock* has a bit for each copy that it has yet to lay. A piece's copies are a run
+    of bits, and are taken from the first on.
     """
 
     first_copies: Int64s
@@ -46,8 +47,8 @@ class Route(NamedTuple):
     views: Int64s
 
 
-class ShapeMembers(NamedTuple):
-    """Each array has a row for each member."""
+class ShapeCandidates(NamedTuple):
+    """Each array has a row for each candidate."""
 
     places: Int32s  # Of its first empty cell.
     scores: Floats
@@ -63,7 +64,7 @@ class ShapeOffspring(NamedTuple):
 
 
 class Offer(NamedTuple):
-    """The orientations that some member can still lay."""
+    """The orientations that some candidate can still lay."""
 
     forms: WidePlanes  # First those of one view, and then those of the other.
     number: int  # Of those in one view.
@@ -94,7 +95,7 @@ def list_shape_offspring(
     route: Route,
     shapes: Shapes,
     offer: Offer,
-    members: ShapeMembers,
+    candidates: ShapeCandidates,
     shift: int,
     parents: tuple[int, int],
     cutoff: float,
@@ -104,8 +105,8 @@ def list_shape_offspring(
 ) -> tuple[int, int]:
     """Add to the `filled` rows of `out` the offspring of a range of `parents` that beat `cutoff`.
 
-    It stops before a member whose offspring might not fit, and returns that member and the rows
-    now filled. No row leaves a bad pocket. Bit n of the canvas is bit n + `shift` of a state.
+    It stops before a candidate whose offspring might not fit, and returns that candidate and the
+    rows now filled. No row leaves a bad pocket. Bit n of the canvas is bit n + `shift` of a state.
     `fitting` has room for the forms of one view.
     """
     forms = planes(offer.forms, geometry.like)
@@ -114,8 +115,8 @@ def list_shape_offspring(
     for parent in range(parents[0], parents[1]):
         if filled + offer.number > len(out.scores):
             return parent, filled
-        state = bare(members.states) + parent * members.states.shape[1]
-        place = bare(members.places)[parent]
+        state = bare(candidates.states) + parent * candidates.states.shape[1]
+        place = bare(candidates.places)[parent]
         view = bare(route.views)[place]
         patch = patch_at(geometry, state, bare(route.cells)[place] + shift, view)
         units, twos, fours = filled_neighbours(geometry, patch, view)
@@ -128,7 +129,7 @@ def list_shape_offspring(
             if geometry.slanted:  # A square with four filled neighbours would be a pocket.
                 contacts += 4 * ones(form & fours)
             # Each contact takes a side from the empty region's outline, and spares it a new one.
-            score = bare(members.scores)[parent] + bare(offer.worth)[orientation] + 2 * contacts
+            score = bare(candidates.scores)[parent] + bare(offer.worth)[orientation] + 2 * contacts
             in_stock = _has(state, bare(shapes.last_copies)[orientation])
             if (score > cutoff) & (in_stock != 0):
                 bare(out.parents)[filled] = parent
@@ -139,19 +140,19 @@ def list_shape_offspring(
 
 
 @kernel
-def make_shape_members(
+def make_shape_candidates(
     geometry: Geometry,
     route: Route,
     shapes: Shapes,
-    old: ShapeMembers,
+    old: ShapeCandidates,
     shift: int,
     chosen: ShapeOffspring,
     rows: tuple[int, int],
     slots: Int64s,
-    new: ShapeMembers,
+    new: ShapeCandidates,
     made: int,
 ) -> int:
-    """Add to the `made` members of `new` a range of `rows` of `chosen`, and return their number.
+    """Add to the `made` candidates of `new` a range of `rows` of `chosen`, and return their number.
 
     An offspring whose state has the hash of an earlier one is dropped, and `chosen` closes ranks
     over it. `slots` is a table of those hashes, with linear probing. Its length is a power of two.

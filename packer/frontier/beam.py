@@ -1,8 +1,8 @@
 """Sweeping with a bounded population of partial packings, for puzzles whose graph is out of reach.
 
-Each step lays one more option in every way on every member, and keeps some of these offspring (see
-offspring.py). A member's *score* is high if it has used hard pieces, and if the outline of its
-empty region is short. Keeping the offspring of the highest scores finds a packing: that is the
+Each step lays one more option in every way on every candidate, and keeps some of these offspring
+(see offspring.py). A candidate's *score* is high if it has used hard pieces, and if the outline of
+its empty region is short. Keeping the offspring of the highest scores finds a packing: that is the
 beam. Keeping random ones, each weighted by the inverse of its chance, estimates the number of
 packings without bias.
 """
@@ -20,10 +20,10 @@ from packer.frontier.offspring import (
     FREE_SLOT,
     PAIR_FIELDS,
     PARENT,
-    BeamMembers,
+    BeamCandidates,
     Scoring,
     list_offspring,
-    make_members,
+    make_candidates,
 )
 from packer.frontier.windows import Sweep
 from packer.native.arrays import Floats, Int32s, Int64s
@@ -35,10 +35,10 @@ from packer.tiling.tiling import Tiling
 # What a gap takes from a score, if gaps are limited. Otherwise the beam would spend them early.
 _GAP_PENALTY = 3.0
 
-# Work of a step, which is mostly Python's; of a member, besides 1 for each option tried on it; and
-# of an offspring.
+# Work of a step, which is mostly Python's; of a candidate, besides 1 for each option tried on it;
+# and of an offspring.
 _BEAM_STEP_WORK = 80_000
-_BEAM_MEMBER_WORK = 150
+_BEAM_CANDIDATE_WORK = 150
 _OFFSPRING_WORK = 70
 
 # Offspring that one call of the kernel lists: a few megabytes.
@@ -55,8 +55,8 @@ _LEAST_EMPTY_SHARE = 0.1
 # The standard deviation of the noise on each option's score, which makes the passes differ.
 _SCORE_NOISE = 0.05
 
-# BeamMembers whose pieces are looked at after each step: enough for a rough mean.
-_INSPECTED_MEMBERS = 64
+# BeamCandidates whose pieces are looked at after each step: enough for a rough mean.
+_INSPECTED_CANDIDATES = 64
 
 _LEAST_LOG_CHANCE = -200  # No chance may round to 0, or the estimate would have a bias.
 _TINY = 1e-300  # In place of a divisor of 0.
@@ -67,7 +67,9 @@ class Outcome:
     """What one pass has found."""
 
     packing: list[int] | None = None  # Its options.
-    partial: list[int] = field(default_factory=list)  # Failing that, those of its best last member.
+    partial: list[int] = field(
+        default_factory=list
+    )  # Failing that, those of its best last candidate.
     work: int = 0
     log_count: float = -math.inf  # The logarithm of an unbiased estimate of the packings.
     whole: bool = True  # No offspring was left out, so the count is exact.
@@ -86,7 +88,7 @@ class _Offspring(NamedTuple):
 
 
 class _Ancestry(NamedTuple):
-    """Where the members of one step came from."""
+    """Where the candidates of one step came from."""
 
     parents: Int32s
     options: Int32s
@@ -127,14 +129,16 @@ class Population:
     def bytes_needed(self, size: int) -> int:
         """About the most memory that one pass of this size takes."""
         tiling, matrix = self.tiling, self.tiling.matrix
-        most_members = int(size / _LEAST_EMPTY_SHARE)
-        per_member = WORD_BYTES * (len(self.sweep.like) + self.counters.width + 6)
-        most_offspring = _THIN_OUT_AT * most_members + 2 * _OFFSPRING_ROWS
+        most_candidates = int(size / _LEAST_EMPTY_SHARE)
+        per_candidate = WORD_BYTES * (len(self.sweep.like) + self.counters.width + 6)
+        most_offspring = _THIN_OUT_AT * most_candidates + 2 * _OFFSPRING_ROWS
         per_offspring = 3 * (3 * WORD_BYTES)  # As listed, as joined, and while some are chosen.
-        mean_members = size * (1 - math.log(_LEAST_EMPTY_SHARE))
-        ancestry = int(WORD_BYTES * mean_members * min(matrix.depth, tiling.cells))
+        mean_candidates = size * (1 - math.log(_LEAST_EMPTY_SHARE))
+        ancestry = int(WORD_BYTES * mean_candidates * min(matrix.depth, tiling.cells))
         worth = WORD_BYTES * (2 * len(matrix.items) + 2 * len(matrix))
-        return 2 * per_member * most_members + per_offspring * most_offspring + ancestry + worth
+        return (
+            2 * per_candidate * most_candidates + per_offspring * most_offspring + ancestry + worth
+        )
 
     def widest(self, memory: int) -> int:
         """The greatest size at which a pass takes so many bytes more than the smallest does."""
@@ -148,51 +152,51 @@ class Population:
         sample: bool,
         control: Control,
     ) -> Outcome:
-        """One pass, which starts with room for `size` members.
+        """One pass, which starts with room for `size` candidates.
 
         With `sample` it estimates the packings, and else it ends at the first that it finds.
         """
         scoring = self._scoring(snugness, None if sample else random)
         outcome = Outcome()
-        members = self._blank_members(1)
-        log_scale = 0.0  # The members' ways are in units of its exponential.
+        candidates = self._blank_candidates(1)
+        log_scale = 0.0  # The candidates' ways are in units of its exponential.
         ancestry: list[_Ancestry] = []
-        best_member = 0
+        best_candidate = 0
         unused: list[Floats] = []
-        work_of_a_member = _BEAM_MEMBER_WORK + len(self.tiling.matrix) // self.tiling.cells
+        work_of_a_candidate = _BEAM_CANDIDATE_WORK + len(self.tiling.matrix) // self.tiling.cells
         while True:
             control.check()
-            room = self._room(size, members)
+            room = self._room(size, candidates)
             chosen, offspring_count = self._choose(
-                scoring, members, room, random if sample else None, control
+                scoring, candidates, room, random if sample else None, control
             )
             outcome.whole &= len(chosen.scores) == offspring_count
             outcome.work += offspring_count * _OFFSPRING_WORK
-            outcome.work += _BEAM_STEP_WORK + len(members.places) * work_of_a_member
-            members = self._as_members(scoring, members, chosen)
-            if not sample and len(members.places):
-                ancestry.append(_Ancestry(members.parents.copy(), members.options.copy()))
-                best_member = int(members.scores.argmax())
+            outcome.work += _BEAM_STEP_WORK + len(candidates.places) * work_of_a_candidate
+            candidates = self._as_candidates(scoring, candidates, chosen)
+            if not sample and len(candidates.places):
+                ancestry.append(_Ancestry(candidates.parents.copy(), candidates.options.copy()))
+                best_candidate = int(candidates.scores.argmax())
 
-            complete = members.places == self.tiling.cells
+            complete = candidates.places == self.tiling.cells
             if complete.any():
                 if not sample:
                     outcome.packing = _trace(ancestry, int(complete.argmax()))
                     outcome.log_count = 0.0
                     return outcome
-                log_count = math.log(members.ways[complete].sum()) + log_scale
+                log_count = math.log(candidates.ways[complete].sum()) + log_scale
                 outcome.log_count = float(np.logaddexp(outcome.log_count, log_count))
-                members = _rows(members, ~complete)
-            if not len(members.places):
+                candidates = _rows(candidates, ~complete)
+            if not len(candidates.places):
                 break
 
             # Keep the numbers near 1, however long the pass is.
-            most_ways = members.ways.max()
+            most_ways = candidates.ways.max()
             log_scale += math.log(most_ways)
-            members.ways[:] = members.ways / most_ways if sample else 1
-            members.scores[:] -= members.scores.max()
-            unused.append(self._unused(members))
-        outcome.partial = _trace(ancestry, best_member)
+            candidates.ways[:] = candidates.ways / most_ways if sample else 1
+            candidates.scores[:] -= candidates.scores.max()
+            unused.append(self._unused(candidates))
+        outcome.partial = _trace(ancestry, best_candidate)
         if unused:
             outcome.lateness = np.mean(unused, axis=0)
             outcome.leftover = unused[-1]
@@ -235,35 +239,35 @@ class Population:
             worth -= _GAP_PENALTY * self.sweep.gaps
         return Scoring(self.keys, words(0, self.counters.width), self.bounds, worth, snugness)
 
-    def _blank_members(self, count: int) -> BeamMembers:
+    def _blank_candidates(self, count: int) -> BeamCandidates:
         """So many copies of the empty frame."""
         places, gaps, parents, options = np.zeros((4, count), np.int32)
         windows = np.zeros((count, len(self.sweep.like)), np.uint64)
         keys = np.zeros((count, self.counters.width), np.uint64)
         scores = np.zeros(count)
         ways = np.ones(count)
-        return BeamMembers(places, gaps, windows, keys, scores, ways, parents, options)
+        return BeamCandidates(places, gaps, windows, keys, scores, ways, parents, options)
 
-    def _room(self, size: int, members: BeamMembers) -> int:
-        """The population grows as the pieces run out, since a member then has fewer offspring."""
+    def _room(self, size: int, candidates: BeamCandidates) -> int:
+        """The population grows as the pieces run out, as a candidate then has fewer offspring."""
         if len(self.needed) <= 1:
             return size
-        empty_share = 1 - members.places[0] / self.tiling.cells
+        empty_share = 1 - candidates.places[0] / self.tiling.cells
         return int(size / max(empty_share, _LEAST_EMPTY_SHARE))
 
     def _choose(
         self,
         scoring: Scoring,
-        members: BeamMembers,
+        candidates: BeamCandidates,
         room: int,
         random: np.random.Generator | None,
         control: Control,
     ) -> tuple[_Offspring, int]:
-        """About `room` of the members' offspring, and how many there are in all.
+        """About `room` of the candidates' offspring, and how many there are in all.
 
         They are the best ones or, with `random`, a sample.
         """
-        count = len(members.places)
+        count = len(candidates.places)
         most_of_one = int(np.diff(self.sweep.firsts).max()) + SPARE
         fitting = np.empty((len(self.sweep.like), most_of_one), np.uint64)
         rows = min(_OFFSPRING_ROWS, most_of_one * count) + most_of_one
@@ -275,10 +279,10 @@ class Population:
             pairs = np.empty((rows, PAIR_FIELDS), np.int32)
             scores = np.empty(rows)
             done, filled = list_offspring(
-                self.sweep, scoring, members, done, fitting, pairs, scores
+                self.sweep, scoring, candidates, done, fitting, pairs, scores
             )
             offspring_count += filled
-            ways = members.ways[pairs[:filled, PARENT]]
+            ways = candidates.ways[pairs[:filled, PARENT]]
             parts.append(_Offspring(pairs[:filled], scores[:filled], ways))
             held = sum(len(part.scores) for part in parts)
             if done == count or held > _THIN_OUT_AT * room + _OFFSPRING_ROWS:
@@ -288,19 +292,21 @@ class Population:
                     parts = [_thinned(parts[0], wanted, random)]
         return parts[0], offspring_count
 
-    def _as_members(self, scoring: Scoring, old: BeamMembers, chosen: _Offspring) -> BeamMembers:
-        new = self._blank_members(len(chosen.scores))
+    def _as_candidates(
+        self, scoring: Scoring, old: BeamCandidates, chosen: _Offspring
+    ) -> BeamCandidates:
+        new = self._blank_candidates(len(chosen.scores))
         slot_bits = (2 * len(chosen.scores) + 1).bit_length()
         slots = np.full(1 << slot_bits, FREE_SLOT, np.int32)
-        count = make_members(self.sweep, scoring, old, *chosen, slots, new)
+        count = make_candidates(self.sweep, scoring, old, *chosen, slots, new)
         new = _rows(new, slice(count))
         if self._deadlines is None:
             return new
         return _rows(new, self._deadlines.are_met(new.places, new.keys))
 
-    def _unused(self, members: BeamMembers) -> Floats:
-        """For each needed piece, about the share of its copies that the members have not used."""
-        some_keys = members.keys[:: len(members.keys) // _INSPECTED_MEMBERS + 1]
+    def _unused(self, candidates: BeamCandidates) -> Floats:
+        """For each needed piece, about the share of its copies that the candidates have left."""
+        some_keys = candidates.keys[:: len(candidates.keys) // _INSPECTED_CANDIDATES + 1]
         used = self.counters.unpack(some_keys, self.counters.most, self.counters.most)
         mean_used = np.bincount(used.items, used.marks, len(self.hardness)) / len(some_keys)
         unused = np.zeros(len(self.hardness))
@@ -308,8 +314,8 @@ class Population:
         return unused
 
 
-def _rows(members: BeamMembers, which: slice | np.ndarray) -> BeamMembers:
-    return BeamMembers._make([array[which] for array in members])
+def _rows(candidates: BeamCandidates, which: slice | np.ndarray) -> BeamCandidates:
+    return BeamCandidates._make([array[which] for array in candidates])
 
 
 def _joined(parts: list[_Offspring]) -> _Offspring:
@@ -347,10 +353,10 @@ def _sample(offspring: _Offspring, size: int, random: np.random.Generator) -> tu
     return kept, offspring.ways[kept] / chances[kept]
 
 
-def _trace(ancestry: list[_Ancestry], member: int) -> list[int]:
-    """The options of a member of the last step, from the last to the first."""
+def _trace(ancestry: list[_Ancestry], candidate: int) -> list[int]:
+    """The options of a candidate of the last step, from the last to the first."""
     options = []
     for step in reversed(ancestry):
-        options.append(int(step.options[member]))
-        member = step.parents[member]
+        options.append(int(step.options[candidate]))
+        candidate = step.parents[candidate]
     return options

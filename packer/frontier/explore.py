@@ -211,10 +211,10 @@ def explore(
             index = first + top[VISITED]
             next_window = wides(explorer.next_windows, window)[index]
             code = bare(explorer.next_codes)[index]
-            row, entry = find(seen, sweep.like, next_window, code)
-            next_node = entry & NODE_MASK
+            row, ticket = find(seen, sweep.like, next_window, code)
+            next_node = ticket & NODE_MASK
             # The full frame is never stored, so `find` gives 0 for it, and 0 is also its node.
-            is_new = entry == 0 and gaps_and_place(code, cells)[1] < cells
+            is_new = ticket == 0 and gaps_and_place(code, cells)[1] < cells
             if is_new and not claim(row, sweep.like, next_window, code):
                 continue  # Another thread took the row, so look again.
             if is_new or (next_node == BUSY and top[HELPS]):

@@ -1,7 +1,7 @@
-"""The kernels of the beam: listing a population's offspring, and making members of some.
+"""The kernels of the beam: listing a population's offspring, and making candidates of some.
 
-A *member* is a partial packing. An *offspring* is a member with one more option, and is only a pair
-of numbers until it is chosen, since most are not.
+A *candidate* is a partial packing. An *offspring* is a candidate with one more option, and is only
+a pair of numbers until it is chosen, since most are not.
 """
 
 from typing import NamedTuple
@@ -22,8 +22,8 @@ PAIR_FIELDS = 2
 FREE_SLOT = -1
 
 
-class BeamMembers(NamedTuple):
-    """Each array has a row for each member. The first three are its frontier."""
+class BeamCandidates(NamedTuple):
+    """Each array has a row for each candidate. The first three are its frontier."""
 
     places: Int32s
     gaps: Int32s
@@ -31,12 +31,12 @@ class BeamMembers(NamedTuple):
     keys: WideRows  # Of the pieces that it has used.
     scores: Floats
     ways: Floats  # How many partial packings it stands for.
-    parents: Int32s  # Its row among the members one step earlier,
+    parents: Int32s  # Its row among the candidates one step earlier,
     options: Int32s  # and the option that was added to that.
 
 
 class Scoring(NamedTuple):
-    """What limits and what rates the members, during one pass."""
+    """What limits and what rates the candidates, during one pass."""
 
     keys: WideRows  # Of the options.
     like: Words  # It has the width of the keys.
@@ -49,17 +49,17 @@ class Scoring(NamedTuple):
 def list_offspring(
     sweep: Sweep,
     scoring: Scoring,
-    members: BeamMembers,
+    candidates: BeamCandidates,
     first: int,
     fitting: WidePlanes,
     pairs: Int32s,
     scores: Floats,
 ) -> tuple[int, int]:
-    """Fill `pairs` and `scores` with the offspring of the members from `first` on.
+    """Fill `pairs` and `scores` with the offspring of the candidates from `first` on.
 
-    It stops before a member whose offspring might not fit, and returns that member and the rows
-    filled. Those rows break no bound, and are not known to be hopeless. `fitting` has room for the
-    forms that start at any one cell.
+    It stops before a candidate whose offspring might not fit, and returns that candidate and the
+    rows filled. Those rows break no bound, and are not known to be hopeless. `fitting` has room for
+    the forms that start at any one cell.
     """
     cells = len(sweep.firsts) - 1
     forms = planes(sweep.forms, sweep.like)
@@ -67,12 +67,12 @@ def list_offspring(
     keys = wides(scoring.keys, scoring.like)
     out = bare(pairs)
     filled = 0
-    for parent in range(first, len(members.places)):
+    for parent in range(first, len(candidates.places)):
         if filled + fitting.shape[1] > len(scores):
             return parent, filled
-        place = members.places[parent]
-        window = wides(members.windows, sweep.like)[parent]
-        key = wides(members.keys, scoring.like)[parent]
+        place = candidates.places[parent]
+        window = wides(candidates.windows, sweep.like)[parent]
+        key = wides(candidates.keys, scoring.like)[parent]
 
         # List the options that fit the window, and whose piece is still to be had.
         start = bare(sweep.firsts)[place]
@@ -88,7 +88,7 @@ def list_offspring(
             option = out[row * PAIR_FIELDS + OPTION]
             form = member(forms, option) & low_bits(sweep.shift, window)
             step = lowest(~(window | form))
-            gaps = members.gaps[parent] + bare(sweep.gaps)[option]
+            gaps = candidates.gaps[parent] + bare(sweep.gaps)[option]
             pieces_missing = False
             if place + step == cells:
                 pieces_missing = bool(lack(scoring.bounds, key + keys[option]))
@@ -97,26 +97,27 @@ def list_offspring(
             penalty = scoring.snugness * pairs_ended(sweep, place, window, form)
             out[filled * PAIR_FIELDS + PARENT] = parent
             out[filled * PAIR_FIELDS + OPTION] = option
-            bare(scores)[filled] = members.scores[parent] + bare(scoring.worth)[option] - penalty
+            bare(scores)[filled] = candidates.scores[parent] + bare(scoring.worth)[option] - penalty
             filled += (gaps <= sweep.most_gaps) & (not pieces_missing)
-    return len(members.places), filled
+    return len(candidates.places), filled
 
 
 @kernel
-def make_members(
+def make_candidates(
     sweep: Sweep,
     scoring: Scoring,
-    old: BeamMembers,
+    old: BeamCandidates,
     pairs: Int32s,
     scores: Floats,
     ways: Floats,
     slots: Int32s,
-    new: BeamMembers,
+    new: BeamCandidates,
 ) -> int:
-    """Fill `new` with members made of some offspring of `old`, and return their number.
+    """Fill `new` with candidates made of some offspring of `old`, and return their number.
 
-    Offspring with the same frontier and key become one member, with the sum of their ways. `slots`
-    is a hash table of the new members, with linear probing. Its length is a power of two.
+    Offspring with the same frontier and key become one candidate, with the sum of their ways.
+    `slots` is a hash table of the new candidates, with linear probing. Its length is a power of
+    two.
     """
     forms = planes(sweep.forms, sweep.like)
     option_keys = wides(scoring.keys, scoring.like)

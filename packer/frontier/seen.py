@@ -2,10 +2,10 @@
 
 It has linear probing, and its length is a power of two. A row is:
 
-    | the window's words ... | code << NODE_BITS | node, DEAD or BUSY |   The last is the *entry*.
+    | the window's words ... | code << NODE_BITS | node, DEAD or BUSY |   The last is the *ticket*.
 
-A frontier's *code* stands for its place and its gaps. It is never 0, so an entry of 0 is free. An
-entry only ever changes in this order, and the window is written while it is TAKEN:
+A frontier's *code* stands for its place and its gaps. It is never 0, so a ticket of 0 is free. A
+ticket only ever changes in this order, and the window is written while it is TAKEN:
 
     0 --> TAKEN --> BUSY --> a node or DEAD
 """
@@ -41,16 +41,16 @@ def first_slot(seen: Uint64s, window: Wide, code: int) -> int:
 
 @inline
 def find(seen: Uint64s, like: Words, window: Wide, code: int) -> tuple[Pointer[int], int]:
-    """A frontier's row, or the free row where it belongs; and the entry that was there."""
+    """A frontier's row, or the free row where it belongs; and the ticket that was there."""
     width = len(like)
     slot = first_slot(seen, window, code)
     while True:
         row = int64s(seen) + slot * (width + 1)
-        entry = observe(row, width)
-        same = ((entry >> NODE_BITS) == code) & (wides(row, like)[0] == window)
-        if same | (entry == 0):
-            return row, entry
-        slot = (slot + (entry != _TAKEN)) & (len(seen) - 1)
+        ticket = observe(row, width)
+        same = ((ticket >> NODE_BITS) == code) & (wides(row, like)[0] == window)
+        if same | (ticket == 0):
+            return row, ticket
+        slot = (slot + (ticket != _TAKEN)) & (len(seen) - 1)
 
 
 @inline
@@ -69,10 +69,10 @@ def rehash(old: Uint64s, new: Uint64s, like: Words) -> None:
     width = len(like)
     for index in range(len(old)):
         source = int64s(old) + index * (width + 1)
-        entry = source[width]
-        if entry:
+        ticket = source[width]
+        if ticket:
             window = wides(source, like)[0]
-            slot = first_slot(new, window, entry >> NODE_BITS)
-            while not exchange(int64s(new), slot * (width + 1) + width, 0, entry):
+            slot = first_slot(new, window, ticket >> NODE_BITS)
+            while not exchange(int64s(new), slot * (width + 1) + width, 0, ticket):
                 slot = (slot + 1) & (len(new) - 1)
             wides(int64s(new) + slot * (width + 1), like)[0] = window

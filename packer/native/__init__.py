@@ -10,7 +10,7 @@ vectors.py   loops over lists of wides: filtering them, and counting their bits
 target.py    the processor that kernels are compiled for, and loading their machine code
 settings.py  Numba's version and settings, and the choice of the compiler
 callees.py   the functions that kernels may call
-recipes.py   all that a form is made from, which names it
+recipes.py   all that a build is made from, which names it
 cache.py     machine code on disk
 compiler/    from Python to machine code. It alone uses Numba
 """

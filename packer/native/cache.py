@@ -1,6 +1,6 @@
 """Machine code on disk.
 
-Each form is one file, which is named by a hash of its recipe (see recipes.py). The forms that the
+Each build is one file, which is named by a hash of its recipe (see recipes.py). The builds that the
 same tools have made share a folder. A file is used only if it is whole:
 
     | SHA-256 of the file's name and of the rest | the compiler's output |
@@ -27,7 +27,7 @@ def cache_folder() -> Path:
 
 
 def file_for(kernel: str, recipe: Recipe) -> Path:
-    """Where one form of a kernel is kept."""
+    """Where one build of a kernel is kept."""
     whole = "\n".join(recipe.values())
     return cache_folder() / _digest(recipe[TOOLS]) / f"{kernel}-{_digest(whole)}.kernel"
 

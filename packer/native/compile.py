@@ -4,9 +4,9 @@ A *kernel* is a compiled function that Python calls. It releases the GIL and can
 arguments are arrays, numbers, and tuples or named tuples of those. It returns None, a number or a
 tuple of numbers.
 
-A kernel has one *form* for each combination of argument types. A form is compiled when it is first
-called, and is kept on disk. With the fast compiler (see compiler/), to load it takes a millisecond,
-and does not import Numba.
+A kernel has one *build* for each combination of argument types. A build is compiled when it is
+first called, and is kept on disk. With the fast compiler (see compiler/), to load it takes a
+millisecond, and does not import Numba.
 """
 
 import contextlib
@@ -62,14 +62,14 @@ def implements(step: AnyFunction, state: type) -> Callable[[Function], Function]
 
 def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Make a kernel of a function. It takes its arguments by position."""
-    forms: dict[Hashable, target.Entry] = {}
+    builds: dict[Hashable, target.Entry] = {}
 
     @functools.wraps(function)
     def call(*arguments: object) -> Any:
         types = _types_of(arguments)
-        entry = forms.get(types)
+        entry = builds.get(types)
         if entry is None:
-            entry = forms[types] = _form(function, arguments)
+            entry = builds[types] = _build(function, arguments)
         result = entry(arguments)
         if type(result) is bytes:
             error, details, _ = pickle.loads(result)
@@ -92,8 +92,8 @@ def _types_of(values: tuple[object, ...]) -> Hashable:
     return tuple(types)
 
 
-def _form(function: AnyFunction, arguments: tuple[object, ...]) -> target.Entry:
-    """The form for these arguments, from the cache or else from the compiler."""
+def _build(function: AnyFunction, arguments: tuple[object, ...]) -> target.Entry:
+    """The build for these arguments, from the cache or else from the compiler."""
     target.require_executable_memory()
     recipe = recipe_of(function, arguments)
     file = cache.file_for(function.__name__, recipe)
@@ -104,12 +104,12 @@ def _form(function: AnyFunction, arguments: tuple[object, ...]) -> target.Entry:
     turn = _turn_to_compile(file) if code is None else contextlib.nullcontext()
     with paused(), _ONE_THREAD_COMPILES, turn:
         settings.require_same_numba()
-        from packer.native.compiler.forms import form_of
+        from packer.native.compiler.builds import build_of
 
         stored = cache.read(file)
         for ingredient, description in recipe.items():
             _first_compiled.setdefault(ingredient, description)
-        entry, code = form_of(function, arguments, stored)
+        entry, code = build_of(function, arguments, stored)
         # If a program has changed a constant or a setting, the code may hold either value.
         is_as_named = recipe_of(function, arguments) == recipe
         if stored is None and is_as_named and recipe.items() <= _first_compiled.items():
@@ -119,7 +119,7 @@ def _form(function: AnyFunction, arguments: tuple[object, ...]) -> target.Entry:
 
 @contextlib.contextmanager
 def _turn_to_compile(file: Path) -> Iterator[None]:
-    """Of the processes that need a form at once, one compiles it, and the others then load it.
+    """Of the processes that need a build at once, one compiles it, and the others then load it.
 
     The lock only spares work, so a lock that cannot be made is done without.
     """

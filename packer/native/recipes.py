@@ -1,6 +1,6 @@
-"""The *recipe* of a form: all that its machine code is made from, in words.
+"""The *recipe* of a build: all that its machine code is made from, in words.
 
-The cache names a form by its recipe. So that is taken from the functions and constants in memory,
+The cache names a build by its recipe. So that is taken from the functions and constants in memory,
 which are what the compiler reads, and not from their files, which may have changed since.
 """
 
@@ -118,8 +118,8 @@ def _value(value: object, reached: list[AnyFunction]) -> str:
     assert not isinstance(value, CodeType), "a kernel has no nested functions"
     if isinstance(value, tuple):
         members = [_value(member, reached) for member in value]
-        kind = "" if type(value) is tuple else _class(type(value), reached)
-        return f"{kind}({', '.join(members)})"
+        prefix = "" if type(value) is tuple else _class(type(value), reached)
+        return f"{prefix}({', '.join(members)})"
     if isinstance(value, np.ndarray):
         return f"{value.dtype.str} {value.shape} {hashlib.sha256(value.tobytes()).hexdigest()}"
     if isinstance(value, ModuleType):

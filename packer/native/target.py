@@ -51,7 +51,7 @@ SPEED_LEVEL = {"0": 0, "1": 1, "2": 2}.get(_NUMBA_SETTINGS.get("OPT", ""), 3)
 # All of the above that changes the machine code.
 SETTINGS = f"{llvm.get_process_triple()} {_NAME} {_FEATURES} {VECTORS} {CHECKS} {SPEED_LEVEL}"
 
-_engines: list[llvm.ExecutionEngine] = []  # Each owns the memory of one form's machine code.
+_engines: list[llvm.ExecutionEngine] = []  # Each owns the memory of one build's machine code.
 
 
 @functools.cache

@@ -1,6 +1,7 @@
 """A sweep that keeps only the partial packings with the lowest bounds. It finds, and never proves.
 
-All *members* of one layer have filled every cell before one place, and no two have the same state.
+All *candidates* of one layer have filled every cell before one place, and no two have the same
+state.
 """
 
 from collections.abc import Generator
@@ -25,14 +26,14 @@ from packer.optimum.states import (
 )
 from packer.runs.work import SLICE
 
-# The most members of a pass. Choosing among the children of more would delay Ctrl-C.
+# The most candidates of a pass. Choosing among the children of more would delay Ctrl-C.
 _MOST_WIDTH = 1 << 18
 
 # Nanoseconds that Python spends on one cell of a pass of the beam.
 _LAYER_WORK = 20_000
 
-# The children that the beam gathers for each member that it keeps, before it drops the dearest.
-_CHILDREN_PER_MEMBER = 3
+# The children that the beam gathers for each candidate that it keeps, before it drops the dearest.
+_CHILDREN_PER_CANDIDATE = 3
 
 # The most, in gaps, by which a pass ranks an option higher or lower at random. Without that, a
 # patch is mostly packed as it was.
@@ -41,7 +42,7 @@ _OPTION_NOISE = 0.05
 # A try under way. It yields the work of each step, and returns the options of a packing or None.
 Steps: TypeAlias = Generator[int, None, Int64s | None]
 
-# The columns of a member's row.
+# The columns of a candidate's row.
 PARENT = 0  # its row in the layer before
 OPTION = 1  # what was laid to make it, or _NOTHING if the cell was filled already
 GAPS = 2
@@ -54,7 +55,7 @@ _NOTHING = -1
 _FREE = -1  # in the index
 _MOST_NOISE = int(_OPTION_NOISE * GAP_COST)
 _INDEX_BYTES_PER_CHILD = 16
-_HISTORY_BYTES = 8  # for each member and place
+_HISTORY_BYTES = 8  # for each candidate and place
 
 
 @kernel
@@ -145,12 +146,12 @@ def _breed(
 
 
 def widest(states: States, memory: float) -> int:
-    """The most members that a pass may have."""
+    """The most candidates that a pass may have."""
     row_bytes = (STATE + states.words) * states.empty.itemsize
     child_bytes = 2 * row_bytes + _INDEX_BYTES_PER_CHILD
     history_bytes = len(states.first_options) * _HISTORY_BYTES
-    member_bytes = _CHILDREN_PER_MEMBER * child_bytes + history_bytes
-    return int(min(1 + memory / member_bytes, _MOST_WIDTH))
+    candidate_bytes = _CHILDREN_PER_CANDIDATE * child_bytes + history_bytes
+    return int(min(1 + memory / candidate_bytes, _MOST_WIDTH))
 
 
 def one_pass(
@@ -158,17 +159,17 @@ def one_pass(
 ) -> Steps:
     noises = random.integers(-_MOST_NOISE, _MOST_NOISE, len(costs.options), np.int32)
     most_options = int(np.diff(states.first_options).max())
-    room = _CHILDREN_PER_MEMBER * width + most_options + 1
+    room = _CHILDREN_PER_CANDIDATE * width + most_options + 1
     children = np.empty((room, STATE + states.words), np.int64)
     index = np.empty(2 << room.bit_length(), np.int32)
-    members = np.zeros_like(children[:1])
-    members[0, COST], members[0, STATE:] = costs.base, states.empty
+    candidates = np.zeros_like(children[:1])
+    candidates[0, COST], candidates[0, STATE:] = costs.base, states.empty
     history = []
     for place in range(len(states.first_options) - 1):
         parent = count = 0
         most_rank = ENDLESS
-        while parent < len(members):
-            layers = place, members, parent, children, count, index
+        while parent < len(candidates):
+            layers = place, candidates, parent, children, count, index
             parent, count, work = _breed(states, costs, noises, *layers, most_gaps, most_rank)
             if count > width:
                 kept = np.argpartition(children[:count, RANK], width - 1)[:width]
@@ -177,17 +178,17 @@ def one_pass(
             yield work + _LAYER_WORK
         if not count:
             return None
-        members = children[:count].copy()
-        history.append(members[:, [PARENT, OPTION]].astype(np.int32))
-    assert len(members) == 1, "when every item is closed, all states are alike"
+        candidates = children[:count].copy()
+        history.append(candidates[:, [PARENT, OPTION]].astype(np.int32))
+    assert len(candidates) == 1, "when every item is closed, all states are alike"
     return _options_in(history)
 
 
 def _options_in(history: list[Int32s]) -> Int64s:
     options = []
-    member = 0
+    candidate = 0
     for layer in reversed(history):
-        member, option = layer[member].tolist()
+        candidate, option = layer[candidate].tolist()
         if option != _NOTHING:
             options.append(option)
     return np.array(options[::-1], np.int64)

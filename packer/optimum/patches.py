@@ -26,8 +26,8 @@ from packer.tiling.tiling import Tiling
 LEAST_PATCH = 90
 _MOST_PATCH = 300
 
-# A patch's beam has a member for each cell. It is doubled again and again, but each time there is
-# this chance that it stays. Above a half, the mean width is finite.
+# A patch's beam has a candidate for each cell. It is doubled again and again, but each time there
+# is this chance that it stays. Above a half, the mean width is finite.
 _PATCH_NARROW_CHANCE = 0.65
 
 # A patch's rounds of scaling at each temperature, and the temperatures that may guide its beam.
@@ -106,8 +106,8 @@ class Patches:
         guide = weights[random.choice(_PATCH_TEMPERATURES)]
         costs = Accounts(patch).costs(guide, self.control)
         doublings = int(random.geometric(_PATCH_NARROW_CHANCE)) - 1
-        members = min(patch.cells, _MOST_PATCH) << doublings
-        width = min(members, beam.widest(states, self.memory))
+        candidates = min(patch.cells, _MOST_PATCH) << doublings
+        width = min(candidates, beam.widest(states, self.memory))
         options = yield from beam.one_pass(states, costs, width, most_gaps, random)
         return None if options is None else np.concatenate([kept, patch.origin[options]])
 

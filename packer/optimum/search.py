@@ -31,7 +31,7 @@ from packer.runs.work import SLICE
 from packer.tiling.room import Room
 from packer.tiling.tiling import Tiling
 
-# The members of the first pass of the beam. Each pass has twice as many as the last.
+# The candidates of the first pass of the beam. Each pass has twice as many as the last.
 _FIRST_WIDTH = 16
 
 # The temperatures, counted from the hottest, whose weights guide the passes of the beam in turn.

@@ -10,7 +10,7 @@ from packer.model.model import Model, Placement
 from packer.runs.run import Run
 from packer.workers.passes import BeamState, Pass
 
-# Members at the start of the first pass. Nine such passes in ten pack the octominoes.
+# Candidates at the start of the first pass. Nine such passes in ten pack the octominoes.
 _FIRST_WIDTH = 12
 
 Numbering = Callable[[Placement], int]

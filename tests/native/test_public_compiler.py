@@ -37,7 +37,7 @@ def test_the_primitives_and_the_bounds_checks(spawn):
     assert process.returncode == 0, out + err
 
 
-def test_an_untested_numba_gets_it_and_its_forms_are_kept(spawn, tmp_path):
+def test_an_untested_numba_gets_it_and_its_builds_are_kept(spawn, tmp_path):
     """Numba is also told not to compile, which must not reach kernels."""
     program = """
 import numba

@@ -1,7 +1,7 @@
 """From a kernel's Python function to its machine code, by one of two compilers.
 
-forms.py         the way in, for both
-kinds.py         the types of arguments, as Numba sees them
+builds.py        the way in, for both
+arguments.py     the types of arguments, as Numba sees them
 
 The *fast* compiler uses private parts of Numba. What it has stored runs without Numba.
 

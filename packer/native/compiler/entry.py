@@ -3,8 +3,8 @@
 It unpacks them, runs the kernel without the GIL, and returns the result as a Python object. If the
 kernel raises an error, it returns the bytes of that error's pickled class, arguments and place.
 
-It checks no types, since compile.py has picked the form by them. Unlike Numba's own entry, it calls
-nothing but Python's C interface, so it runs in a process that has not imported Numba.
+It checks no types, since compile.py has picked the build by them. Unlike Numba's own entry, it
+calls nothing but Python's C interface, so it runs in a process that has not imported Numba.
 """
 
 from typing import Any
@@ -54,31 +54,35 @@ class _EntryWriter:
             builder.ret(python.bytes_from_string_and_size(pickled, builder.sext(length, I64)))
         builder.ret(python.from_native_value(signature.return_type, result))
 
-    def _members(self, held: ir.Value, kinds: Any) -> list[ir.Value]:
+    def _members(self, held: ir.Value, numba_types: Any) -> list[ir.Value]:
         """Emit the members of a Python tuple."""
         return [
-            self._unpacked(self.python.tuple_getitem(held, index), kind)
-            for index, kind in enumerate(kinds)
+            self._unpacked(self.python.tuple_getitem(held, index), numba_type)
+            for index, numba_type in enumerate(numba_types)
         ]
 
-    def _unpacked(self, held: ir.Value, kind: types.Type) -> ir.Value:
-        if isinstance(kind, types.Array):
-            return self._array(held, kind)
-        if isinstance(kind, types.BaseTuple):
-            return self.context.make_tuple(self.builder, kind, self._members(held, kind))
-        if kind == types.boolean:
+    def _unpacked(self, held: ir.Value, numba_type: types.Type) -> ir.Value:
+        if isinstance(numba_type, types.Array):
+            return self._array(held, numba_type)
+        if isinstance(numba_type, types.BaseTuple):
+            return self.context.make_tuple(
+                self.builder, numba_type, self._members(held, numba_type)
+            )
+        if numba_type == types.boolean:
             return cgutils.is_not_null(self.builder, self.python.object_istrue(held))
-        if kind == types.float64:
+        if numba_type == types.float64:
             return self.python.float_as_double(held)
-        if kind == types.int64:
+        if numba_type == types.int64:
             return self.python.long_as_longlong(held)
         layout = ir.FunctionType(I64, [_OBJECT])
         read = cgutils.get_or_insert_function(
             self.builder.module, layout, "PyLong_AsUnsignedLongLongMask"
         )
-        return self.context.cast(self.builder, self.builder.call(read, [held]), types.uint64, kind)
+        return self.context.cast(
+            self.builder, self.builder.call(read, [held]), types.uint64, numba_type
+        )
 
-    def _array(self, held: ir.Value, kind: Any) -> ir.Value:
+    def _array(self, held: ir.Value, numba_type: Any) -> ir.Value:
         builder = self.builder
         fields = builder.bitcast(held, _ARRAY_OBJECT.as_pointer())
 
@@ -86,10 +90,12 @@ class _EntryWriter:
             return builder.load(cgutils.gep_inbounds(builder, fields, 0, index))
 
         def each_axis(first: ir.Value) -> list[ir.Value]:
-            return [builder.load(builder.gep(first, [I64(axis)])) for axis in range(kind.ndim)]
+            return [
+                builder.load(builder.gep(first, [I64(axis)])) for axis in range(numba_type.ndim)
+            ]
 
-        array = self.context.make_array(kind)(self.context, builder)
-        element = self.context.get_data_type(kind.dtype)
+        array = self.context.make_array(numba_type)(self.context, builder)
+        element = self.context.get_data_type(numba_type.dtype)
         populate_array(
             array,
             data=builder.bitcast(field(_DATA), element.as_pointer()),

@@ -11,9 +11,9 @@ from packer.native.compiler.translation import new_library, translated
 _OF_NUMBAS_RUNTIME = ("numba", "NRT_", "_ZN5numba")
 
 
-def machine_code(function: AnyFunction, kinds: tuple[types.Type, ...]) -> bytes:
-    """The form of a kernel for arguments of these kinds."""
-    kernel = translated(function, kinds)
+def machine_code(function: AnyFunction, numba_types: tuple[types.Type, ...]) -> bytes:
+    """The build of a kernel for arguments of these types."""
+    kernel = translated(function, numba_types)
     library = new_library(function.__name__)
     library.add_ir_module(entry_of(kernel))
     library.add_linking_library(kernel.library)

@@ -1,4 +1,4 @@
-"""The kinds of planes and packs, and the emitters of native/packs.py."""
+"""The types of planes and packs, and the emitters of native/packs.py."""
 
 import operator
 from collections.abc import Iterable, Sequence
@@ -24,7 +24,7 @@ from packer.native.compiler.primitives import (
     call,
     define_operator,
     emits,
-    first_kind,
+    first_type,
     instruction,
 )
 from packer.native.compiler.wide import (
@@ -105,7 +105,7 @@ def _addresses(site: Site, position: ir.Value, layout: ir.Type) -> list[ir.Value
     first = checked_address(site, builder.extract_value(position, 0), layout)
     first = builder.bitcast(first, I64.as_pointer())
     stride = builder.extract_value(position, 1)
-    offsets = [builder.mul(stride, I64(plane)) for plane in range(site.kinds[0].width)]
+    offsets = [builder.mul(stride, I64(plane)) for plane in range(site.numba_types[0].width)]
     return [builder.bitcast(builder.gep(first, [each]), layout.as_pointer()) for each in offsets]
 
 
@@ -149,11 +149,11 @@ def _emit_all_equal(site: Site, one: ir.Value, other: ir.Value) -> ir.Value:
 
 
 def _define_operators() -> None:
-    for name, forms in BIT_OPERATORS.items():
-        for form in forms:
-            define_operator(form, (PackType, PackType), instruction(name))
-            define_operator(form, (PackType, types.Integer), _with_word(name))
-            define_operator(form, (PackType, WideType), _with_wide(name))
+    for name, spellings in BIT_OPERATORS.items():
+        for spelling in spellings:
+            define_operator(spelling, (PackType, PackType), instruction(name))
+            define_operator(spelling, (PackType, types.Integer), _with_word(name))
+            define_operator(spelling, (PackType, WideType), _with_wide(name))
     define_operator(operator.invert, (PackType,), _emit_invert)
     define_operator(operator.neg, (PackType,), _emit_negate)
     define_operator(operator.lshift, (PackType, types.Integer), _with_word("shl"))
@@ -168,12 +168,12 @@ _define_operators()
 @emits(planes, lambda array, like: PlanesType(width_of(like)))
 def _emit_planes(site: Site, array: ir.Value, like: ir.Value) -> ir.Value:
     builder = site.builder
-    fields = site.context.make_array(site.kinds[0])(site.context, builder, array)
+    fields = site.context.make_array(site.numba_types[0])(site.context, builder, array)
     stride = cgutils.unpack_tuple(builder, fields.shape)[-1]
     if CHECKS:
         needed = builder.mul(stride, I64(site.result.width))
         site.require(builder.icmp_signed("==", needed, fields.nitems), "a plane is out of bounds")
-    start = unchecked_address(site, pointer_to(site, site.kinds[0], array), I64)
+    start = unchecked_address(site, pointer_to(site, site.numba_types[0], array), I64)
     first_plane = spanning(site, start, builder.mul(stride, I64(WORD_BYTES)))
     position = builder.insert_value(_PLANES_LAYOUT(None), first_plane, 0)
     return builder.insert_value(position, stride, 1)
@@ -211,7 +211,7 @@ def _emit_zeros(site: Site, value: ir.Value) -> ir.Value:
     return builder.zext(builder.bitcast(flags, ir.IntType(STEP)), I64)
 
 
-@emits(bit_by_ones, first_kind)
+@emits(bit_by_ones, first_type)
 def _emit_bit_by_ones(site: Site, value: ir.Value, table: ir.Value) -> ir.Value:
     builder = site.builder
     counts = call(builder, f"llvm.ctpop.v{STEP}i64", _ROW, value)
@@ -270,7 +270,7 @@ def _emit_append(site: Site, position: ir.Value, value: ir.Value, pick: ir.Value
     return builder.ctpop(pick)
 
 
-@emits(every_other, first_kind)
+@emits(every_other, first_type)
 def _emit_every_other(site: Site, value: ir.Value, first: ir.Value) -> ir.Value:
     builder = site.builder
     end = 2 * value.type.count

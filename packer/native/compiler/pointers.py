@@ -1,4 +1,4 @@
-"""The kind of a pointer, and the emitters of native/pointers.py.
+"""The type of a pointer, and the emitters of native/pointers.py.
 
 A pointer is usually one address. With PACKER_CHECKS=1 it also carries the bounds of the array that
 it was made from, and an access outside them raises IndexError:
@@ -61,13 +61,13 @@ def spanning(site: Site, start: ir.Value, size: ir.Value) -> ir.Value:
     return builder.insert_value(pointer, builder.add(first, size), 2)
 
 
-def pointer_to(site: Site, kind: types.Type, value: ir.Value) -> ir.Value:
+def pointer_to(site: Site, numba_type: types.Type, value: ir.Value) -> ir.Value:
     """An argument that is a contiguous array or a pointer, as a pointer."""
-    if isinstance(kind, PointerType):
+    if isinstance(numba_type, PointerType):
         return value
-    if not isinstance(kind, types.Array) or kind.layout != "C":
-        raise TypingError(f"a pointer needs an array that is contiguous by rows, not {kind}")
-    array = site.context.make_array(kind)(site.context, site.builder, value)
+    if not isinstance(numba_type, types.Array) or numba_type.layout != "C":
+        raise TypingError(f"a pointer needs an array that is contiguous by rows, not {numba_type}")
+    array = site.context.make_array(numba_type)(site.context, site.builder, value)
     return spanning(site, array.data, site.builder.mul(array.nitems, array.itemsize))
 
 
@@ -99,7 +99,7 @@ def moved(site: Site, pointer: ir.Value, layout: ir.Type, count: ir.Value) -> ir
 
 
 def _element_layout(site: Site) -> ir.Type:
-    return site.context.get_data_type(site.kinds[0].element)
+    return site.context.get_data_type(site.numba_types[0].element)
 
 
 def _element_address(site: Site, pointer: ir.Value, index: ir.Value) -> ir.Value:
@@ -123,7 +123,7 @@ def _emit_load(site: Site, pointer: ir.Value, index: ir.Value) -> ir.Value:
 
 def _emit_store(site: Site, pointer: ir.Value, index: ir.Value, value: ir.Value) -> None:
     address = _element_address(site, pointer, index)
-    site.context.pack_value(site.builder, site.kinds[2], value, address, _alignment(site))
+    site.context.pack_value(site.builder, site.numba_types[2], value, address, _alignment(site))
 
 
 def _store_signature(pointer: types.Type, index: types.Type, value: types.Type) -> Signature | None:
@@ -140,12 +140,12 @@ register(operator.setitem, (*_INDEXED, types.Any), _store_signature, _emit_store
 
 @emits(bare, lambda array: PointerType(array.dtype))
 def _emit_bare(site: Site, array: ir.Value) -> ir.Value:
-    return pointer_to(site, site.kinds[0], array)
+    return pointer_to(site, site.numba_types[0], array)
 
 
 @emits(int64s, PointerType(types.int64))
 def _emit_int64s(site: Site, memory: ir.Value) -> ir.Value:
-    return pointer_to(site, site.kinds[0], memory)
+    return pointer_to(site, site.numba_types[0], memory)
 
 
 @emits(int64s_at, PointerType(types.int64))
@@ -164,7 +164,7 @@ def _emit_prefetch(site: Site, pointer: ir.Value) -> None:
 
 
 def _word_address(site: Site, array: ir.Value, index: ir.Value) -> ir.Value:
-    start = pointer_to(site, site.kinds[0], array)
+    start = pointer_to(site, site.numba_types[0], array)
     return checked_address(site, moved(site, start, I64, index), I64)
 
 

@@ -5,7 +5,7 @@ function in native/, which has its signature and its docstring, and an *emitter*
 same name here, which writes its instructions into each kernel that calls it. Unlike an `inline`
 function, it is not translated, so it adds next to nothing to the time that compiling takes.
 
-In this folder a *kind* is a type of Numba's, and a *layout* is the type of LLVM's that holds it.
+In this folder a *type* is one of Numba's, and a *layout* is the type of LLVM's that holds it.
 """
 
 from __future__ import annotations
@@ -33,8 +33,8 @@ I64 = ir.IntType(64)
 # It takes a Site and one value for each argument, and returns the value of the result.
 Emitter: TypeAlias = Callable[..., ir.Value]
 
-# The kind of a result, or a function that makes it from the kinds of the arguments.
-ResultKind: TypeAlias = types.Type | Callable[..., types.Type]
+# The type of a result, or a function that makes it from the types of the arguments.
+ResultType: TypeAlias = types.Type | Callable[..., types.Type]
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ class Site:
 
     context: CPUContext
     builder: ir.IRBuilder
-    # The kinds of the arguments and of the result. Only the emitter knows their classes.
-    kinds: Sequence[Any]
+    # The types of the arguments and of the result. Only the emitter knows their classes.
+    numba_types: Sequence[Any]
     result: Any
 
     def require(self, condition: ir.Value, message: str) -> None:
@@ -54,7 +54,7 @@ class Site:
 
 
 class PlainType(types.Type):
-    """A kind whose values are single values of LLVM's. A subclass says of which layout."""
+    """A type whose values are single values of LLVM's. A subclass says of which layout."""
 
     def __init_subclass__(cls) -> None:
         register_model(cls)(_PlainModel)
@@ -64,8 +64,8 @@ class PlainType(types.Type):
 
 
 class _PlainModel(models.PrimitiveModel):
-    def __init__(self, manager: DataModelManager, kind: PlainType) -> None:
-        super().__init__(manager, kind, kind.layout())
+    def __init__(self, manager: DataModelManager, numba_type: PlainType) -> None:
+        super().__init__(manager, numba_type, numba_type.layout())
 
 
 def register(
@@ -76,15 +76,15 @@ def register(
 ) -> None:
     """Let kernels call a function or an operator.
 
-    `signature_for` takes the kinds of a call's arguments, and returns None if they do not fit.
-    Numba converts the arguments to the signature's kinds, and finds `emit` by `operands`, which
-    are the classes of those kinds.
+    `signature_for` takes the types of a call's arguments, and returns None if they do not fit.
+    Numba converts the arguments to the signature's types, and finds `emit` by `operands`, which
+    are the classes of those types.
     """
 
-    def typer(*kinds: types.Type) -> Signature | None:
-        return signature_for(*kinds)
+    def typer(*numba_types: types.Type) -> Signature | None:
+        return signature_for(*numba_types)
 
-    # Numba would gather the arguments of `*kinds` in one tuple, so it is shown one name for each.
+    # Numba would gather a starred argument in one tuple, so it is shown one name for each.
     names = [f"operand{place}" for place in range(len(operands))]
     parameters = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY) for name in names]
     typer.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -103,23 +103,25 @@ def register(
 
 
 def any_operands(function: Callable[..., object]) -> list[object]:
-    """The `operands` of a function whose arguments may be of any kinds."""
+    """The `operands` of a function whose arguments may be of any types."""
     return [types.Any] * function.__code__.co_argcount
 
 
-def _signature(result: ResultKind, given: Sequence[types.Type]) -> Signature:
+def _signature(result: ResultType, given: Sequence[types.Type]) -> Signature:
     """The signature of a call, in which every integer argument has become int64."""
-    kinds = [types.int64 if isinstance(kind, types.Integer) else kind for kind in given]
-    result_kind = result if isinstance(result, types.Type) else result(*kinds)
-    return result_kind(*kinds)
+    numba_types = [
+        types.int64 if isinstance(numba_type, types.Integer) else numba_type for numba_type in given
+    ]
+    result_type = result if isinstance(result, types.Type) else result(*numba_types)
+    return result_type(*numba_types)
 
 
-def first_kind(first: types.Type, *others: types.Type) -> types.Type:
-    """For results that are of the same kind as the first argument."""
+def first_type(first: types.Type, *others: types.Type) -> types.Type:
+    """For results that are of the same type as the first argument."""
     return first
 
 
-def emits(primitive: Callable[..., object], result: ResultKind) -> Callable[[Emitter], Emitter]:
+def emits(primitive: Callable[..., object], result: ResultType) -> Callable[[Emitter], Emitter]:
     """Make a function the emitter of a primitive. Integer arguments reach it as 64 bits."""
 
     def decorate(emit: Emitter) -> Emitter:
@@ -134,14 +136,14 @@ def define_operator(
     operator: Callable[..., object],
     operands: Sequence[type],
     emit: Emitter,
-    result: ResultKind = first_kind,
+    result: ResultType = first_type,
 ) -> None:
     """Give an operator to operands of these classes. Those that have a width must agree in it."""
 
     def signature_for(*given: types.Type) -> Signature | None:
         if not all(map(isinstance, given, operands)):
             return None
-        widths = {kind.width for kind in given if hasattr(kind, "width")}
+        widths = {numba_type.width for numba_type in given if hasattr(numba_type, "width")}
         return _signature(result, given) if len(widths) <= 1 else None
 
     register(operator, operands, signature_for, emit)

@@ -16,7 +16,7 @@ from numba import njit, types
 from numba.extending import overload
 
 from packer.native.callees import AnyFunction
-from packer.native.compiler.kinds import body_of, make_callees_known
+from packer.native.compiler.arguments import body_of, make_callees_known
 from packer.native.target import CHECKS, Entry
 
 # With this model of errors, a division does not test for zero.
@@ -24,10 +24,10 @@ _OPTIONS: Any = {"error_model": "numpy", "boundscheck": CHECKS}
 _FIXED_TIME = 10**9  # Numba tells a changed file by its time, in seconds.
 
 
-def public_form(
-    function: AnyFunction, kinds: tuple[types.Type, ...], stored: bytes | None
+def public_build(
+    function: AnyFunction, numba_types: tuple[types.Type, ...], stored: bytes | None
 ) -> tuple[Entry, bytes]:
-    """A form, and Numba's files of it. It is loaded from the `stored` files, if there are any."""
+    """A build, and Numba's files of it. It is loaded from the `stored` files, if there are any."""
     make_callees_known(_let_kernels_call)
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "kernel.py")
@@ -38,7 +38,9 @@ def public_form(
         for name, content in (pickle.loads(stored) if stored else {}).items():
             (numbas_cache / name).write_bytes(content)
 
-        run = njit(_moved(function, source), nogil=True, cache=True, **_OPTIONS).compile(kinds)
+        run = njit(_moved(function, source), nogil=True, cache=True, **_OPTIONS).compile(
+            numba_types
+        )
         files = {file.name: file.read_bytes() for file in numbas_cache.iterdir()}
     return lambda arguments: run(*arguments), pickle.dumps(files)
 
@@ -50,7 +52,7 @@ def _moved(function: AnyFunction, source: Path) -> AnyFunction:
 
 
 def _let_kernels_call(callee: AnyFunction) -> None:
-    def body_for(*kinds: types.Type) -> AnyFunction | None:
-        return body_of(callee, kinds)
+    def body_for(*numba_types: types.Type) -> AnyFunction | None:
+        return body_of(callee, numba_types)
 
     overload(callee, jit_options={"forceinline": True, **_OPTIONS}, strict=False)(body_for)

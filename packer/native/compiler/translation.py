@@ -21,7 +21,7 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import Signature
 
 from packer.native.callees import AnyFunction
-from packer.native.compiler.kinds import body_of, make_callees_known
+from packer.native.compiler.arguments import body_of, make_callees_known
 from packer.native.compiler.primitives import Site, any_operands, register
 from packer.native.target import CHECKS
 
@@ -59,7 +59,9 @@ class _QuickLower(Lower):
         """Make room for a variable, and do not work out its size for a debugger."""
         return cgutils.alloca_once(self.builder, layout, name=name)
 
-    def lower_binop(self, kind: types.Type, expression: Any, operator: AnyFunction) -> ir.Value:
+    def lower_binop(
+        self, numba_type: types.Type, expression: Any, operator: AnyFunction
+    ) -> ir.Value:
         """Do not search for special code for constant operands. LLVM folds those anyway."""
         context, builder = self.context, self.builder
         signature = self.fndesc.calltypes[expression]
@@ -68,7 +70,7 @@ class _QuickLower(Lower):
         emit = context.get_function(
             function, _TYPER.resolve_function_type(function, signature.args, {})
         )
-        return context.cast(builder, emit(builder, operands), signature.return_type, kind)
+        return context.cast(builder, emit(builder, operands), signature.return_type, numba_type)
 
 
 class _RememberingTyper:
@@ -81,12 +83,12 @@ class _RememberingTyper:
         return getattr(cpu_target.typing_context, name)
 
     def resolve_function_type(
-        self, function: Hashable, kinds: Sequence[types.Type], keywords: dict[str, types.Type]
+        self, function: Hashable, numba_types: Sequence[types.Type], keywords: dict[str, types.Type]
     ) -> Signature | None:
-        call = (function, tuple(kinds), tuple(dict(keywords).items()))
+        call = (function, tuple(numba_types), tuple(dict(keywords).items()))
         if self._signatures.get(call) is None:
             typer = cpu_target.typing_context
-            self._signatures[call] = typer.resolve_function_type(function, kinds, keywords)
+            self._signatures[call] = typer.resolve_function_type(function, numba_types, keywords)
         return self._signatures[call]
 
 
@@ -139,14 +141,14 @@ def new_library(name: str) -> Any:
 
 
 @functools.cache
-def translated(function: AnyFunction, kinds: tuple[types.Type, ...]) -> Any:
-    """Numba's CompileResult of a function for arguments of these kinds. It has no machine code."""
+def translated(function: AnyFunction, numba_types: tuple[types.Type, ...]) -> Any:
+    """Numba's CompileResult of a function for arguments of these types. It has no machine code."""
     make_callees_known(_let_kernels_call)
     return compiler.compile_extra(
         _TYPER,
         cpu_target.target_context,
         function,
-        kinds,
+        numba_types,
         return_type=None,
         flags=_flags(),
         locals={},
@@ -157,12 +159,12 @@ def translated(function: AnyFunction, kinds: tuple[types.Type, ...]) -> Any:
 
 def _let_kernels_call(callee: AnyFunction) -> None:
     def signature_for(*given: types.Type) -> Signature | None:
-        kinds = tuple(map(types.unliteral, given))  # One translation serves every constant.
-        body = body_of(callee, kinds)
-        return None if body is None else translated(body, kinds).signature
+        numba_types = tuple(map(types.unliteral, given))  # One translation serves every constant.
+        body = body_of(callee, numba_types)
+        return None if body is None else translated(body, numba_types).signature
 
     def emit(site: Site, *values: ir.Value) -> ir.Value:
-        body = translated(body_of(callee, site.kinds), tuple(site.kinds))
+        body = translated(body_of(callee, site.numba_types), tuple(site.numba_types))
         site.context.add_linking_libs([body.library])
         return site.context.call_internal(site.builder, body.fndesc, body.signature, values)
 

@@ -1,4 +1,4 @@
-"""The kind of byte counts, and the emitters of native/vectors.py."""
+"""The type of byte counts, and the emitters of native/vectors.py."""
 
 from llvmlite import ir
 from numba import types
@@ -13,7 +13,7 @@ from packer.native.compiler.primitives import (
     Site,
     call,
     emits,
-    first_kind,
+    first_type,
     resize,
 )
 from packer.native.compiler.wide import TypeWithWidth, to_words
@@ -49,7 +49,7 @@ def _emit_no_counts(site: Site, masks: ir.Value) -> ir.Value:
     return site.result.layout()(None)
 
 
-@emits(counted_in, first_kind)
+@emits(counted_in, first_type)
 def _emit_counted_in(site: Site, counts: ir.Value, mask: ir.Value) -> ir.Value:
     minus_ones = site.builder.sext(_flags(site.builder, mask), counts.type)
     return site.builder.sub(counts, minus_ones)
@@ -57,7 +57,7 @@ def _emit_counted_in(site: Site, counts: ir.Value, mask: ir.Value) -> ir.Value:
 
 @emits(add_counts, types.none)
 def _emit_add_counts(site: Site, counts: ir.Value, totals: ir.Value) -> None:
-    assert site.kinds[1].element == types.int32
+    assert site.numba_types[1].element == types.int32
     builder = site.builder
     layout = ir.VectorType(I32, counts.type.count)
     address = checked_address(site, totals, layout)
@@ -67,7 +67,7 @@ def _emit_add_counts(site: Site, counts: ir.Value, totals: ir.Value) -> None:
 
 @emits(fewest, types.int64)
 def _emit_fewest(site: Site, counts: ir.Value, less: ir.Value, among: ir.Value) -> ir.Value:
-    assert site.kinds[1].element == types.uint8
+    assert site.numba_types[1].element == types.uint8
     builder = site.builder
     layout = counts.type
     size = layout.count

@@ -1,4 +1,4 @@
-"""The kind of a wide, and the emitters of native/wide.py."""
+"""The type of a wide, and the emitters of native/wide.py."""
 
 import operator
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from packer.native.compiler.primitives import (
     Site,
     define_operator,
     emits,
-    first_kind,
+    first_type,
     instruction,
     resize,
 )
@@ -38,7 +38,7 @@ from packer.native.wide import (
 
 
 class TypeWithWidth(PlainType):
-    """A kind that is made of wides. It has one instance for each width."""
+    """A type that is made of wides. It has one instance for each width."""
 
     def __init__(self, width: int) -> None:
         self.width = width
@@ -51,7 +51,7 @@ class WideType(TypeWithWidth):
 
 
 def width_of(like: types.Type) -> int:
-    """The width of the kind of a `like` argument."""
+    """The width of the type of a `like` argument."""
     if isinstance(like, types.BaseTuple):
         return len(like)
     assert isinstance(like, TypeWithWidth)
@@ -109,7 +109,7 @@ def _emit_is_not_zero(site: Site, value: ir.Value) -> ir.Value:
     return _emit_unequal(site, value, value.type(0))
 
 
-# The name of each of LLVM's instructions, with Python's operator and its form that assigns.
+# The name of each of LLVM's instructions, with Python's operator and the one that assigns.
 BIT_OPERATORS = {
     "and_": (operator.and_, operator.iand),
     "or_": (operator.or_, operator.ior),
@@ -119,9 +119,9 @@ _ARITHMETIC = {"add": (operator.add, operator.iadd), "sub": (operator.sub, opera
 
 
 def _define_operators() -> None:
-    for name, forms in (BIT_OPERATORS | _ARITHMETIC).items():
-        for form in forms:
-            define_operator(form, (WideType, WideType), instruction(name))
+    for name, spellings in (BIT_OPERATORS | _ARITHMETIC).items():
+        for spelling in spellings:
+            define_operator(spelling, (WideType, WideType), instruction(name))
     define_operator(operator.invert, (WideType,), instruction("not_"))
     define_operator(operator.lshift, (WideType, types.Integer), _emit_shift_up)
     define_operator(operator.rshift, (WideType, types.Integer), _emit_shift_down)
@@ -141,7 +141,7 @@ def _emit_wide(site: Site, parts: ir.Value) -> ir.Value:
 
 @emits(wides, lambda memory, like: PointerType(WideType(width_of(like))))
 def _emit_wides(site: Site, memory: ir.Value, like: ir.Value) -> ir.Value:
-    return pointer_to(site, site.kinds[0], memory)
+    return pointer_to(site, site.numba_types[0], memory)
 
 
 @emits(widen, _like_second)
@@ -170,17 +170,17 @@ def _emit_lowest(site: Site, value: ir.Value) -> ir.Value:
     return site.builder.trunc(site.builder.cttz(value, I1(0)), I64)
 
 
-@emits(without_lowest, first_kind)
+@emits(without_lowest, first_type)
 def _emit_without_lowest(site: Site, value: ir.Value) -> ir.Value:
     return site.builder.and_(value, site.builder.sub(value, value.type(1)))
 
 
-@emits(only_lowest, first_kind)
+@emits(only_lowest, first_type)
 def _emit_only_lowest(site: Site, value: ir.Value) -> ir.Value:
     return site.builder.and_(value, site.builder.neg(value))
 
 
-@emits(up_to_highest, first_kind)
+@emits(up_to_highest, first_type)
 def _emit_up_to_highest(site: Site, value: ir.Value) -> ir.Value:
     builder = site.builder
     leading_zeros = builder.ctlz(builder.or_(value, value.type(1)), I1(1))

@@ -1,4 +1,4 @@
-"""The kinds of a kernel's arguments, and the bodies that kinds select."""
+"""The types of a kernel's arguments, and the bodies that types select."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal
@@ -10,21 +10,21 @@ from packer.native.callees import BODIES_OF_STEPS, INLINE_FUNCTIONS, AnyFunction
 from packer.native.recipes import number_type
 
 
-def kind_of(value: object) -> types.Type:
-    """The kind that an argument has inside a kernel."""
+def type_of(value: object) -> types.Type:
+    """The type that an argument has inside a kernel."""
     if isinstance(value, np.ndarray):
         layout: Literal["C", "A"] = "C" if value.flags.c_contiguous else "A"
         return types.Array(from_dtype(value.dtype), value.ndim, layout)
     if isinstance(value, tuple):
-        return types.BaseTuple.from_types([kind_of(each) for each in value], type(value))
+        return types.BaseTuple.from_types([type_of(each) for each in value], type(value))
     return from_dtype(number_type(value))
 
 
-def body_of(callee: AnyFunction, kinds: Sequence[types.Type]) -> AnyFunction | None:
-    """What runs when an inline function or a step is called with arguments of these kinds."""
+def body_of(callee: AnyFunction, numba_types: Sequence[types.Type]) -> AnyFunction | None:
+    """What runs when an inline function or a step is called with arguments of these types."""
     if callee in INLINE_FUNCTIONS:
         return callee
-    return BODIES_OF_STEPS[callee].get(getattr(kinds[0], "instance_class", object))
+    return BODIES_OF_STEPS[callee].get(getattr(numba_types[0], "instance_class", object))
 
 
 _known: set[AnyFunction] = set()

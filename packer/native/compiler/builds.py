@@ -1,4 +1,4 @@
-"""Making a form with the compiler that is in use, whatever Numba has been set to do."""
+"""Making a build with the compiler that is in use, whatever Numba has been set to do."""
 
 import contextlib
 from collections.abc import Iterator
@@ -9,27 +9,27 @@ from numba.core.compiler_lock import global_compiler_lock
 from packer.native import settings, target
 from packer.native.callees import AnyFunction
 from packer.native.compiler import packs, pointers, vectors, wide  # noqa: F401 (they register)
-from packer.native.compiler.kinds import kind_of
+from packer.native.compiler.arguments import type_of
 
 
-def form_of(
+def build_of(
     function: AnyFunction, arguments: tuple[object, ...], stored: bytes | None
 ) -> tuple[target.Entry, bytes]:
-    """The form for arguments of the same types as these, and what the cache should keep of it.
+    """The build for arguments of the same types as these, and what the cache should keep of it.
 
     `stored` is what the cache has kept, if anything.
     """
     settings.require_same_numba()
-    kinds = tuple(map(kind_of, arguments))
+    numba_types = tuple(map(type_of, arguments))
     with global_compiler_lock, _overruling():  # The user's program may be using Numba too.
         if settings.COMPILER == "public":
-            from packer.native.compiler.public import public_form
+            from packer.native.compiler.public import public_build
 
-            return public_form(function, kinds, stored)
+            return public_build(function, numba_types, stored)
 
         from packer.native.compiler.machine_code import machine_code
 
-        code = stored or machine_code(function, kinds)
+        code = stored or machine_code(function, numba_types)
         return target.load(code), code
 
 
