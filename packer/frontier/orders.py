@@ -2,6 +2,7 @@
 
 A puzzle comes with an order of its own, which goes in straight lines. That is the best for most
 frames, but not for one with bends, arms or necks. A bare matrix has no order to begin with.
+Its first one is found in haste, since most graphs are soon done or soon given up.
 """
 
 import dataclasses
@@ -21,12 +22,16 @@ from packer.tiling.tiling import Tiling
 _ORDERING_WORK = 2_000_000
 _ORDERING_WORK_PER_ENTRY = 150
 
+# A thorough search for a bare matrix's order takes so many times that.
+_THOROUGHNESS = 5
+
 # Bytes for each entry while that is done.
 _ORDERING_BYTES_PER_ENTRY = 150
 
-# By so much another order must lower the logarithm of the frontiers that a puzzle promises. Only
-# its own order can look for pockets that no piece fills.
+# By so much another order must lower the logarithm of the frontiers that are promised. A puzzle
+# asks for more, since only its own order can look for pockets that no piece fills.
 _LEAST_GAIN = 1.0
+_LEAST_GAIN_OF_A_MATRIX = 0.3
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,10 @@ class Sweeps:
     def ordering_work(self) -> float:
         return _ORDERING_WORK + _ORDERING_WORK_PER_ENTRY * len(self.matrix.items)
 
+    @property
+    def reordering_work(self) -> float:
+        return self.ordering_work * (_THOROUGHNESS if self.own is None else 1)
+
     def fits_in(self, memory: int) -> bool:
         """A puzzle's placements have been given their room before."""
         return self.own is not None or _ORDERING_BYTES_PER_ENTRY * len(self.matrix.items) <= memory
@@ -57,9 +66,7 @@ class Sweeps:
     def may_have_better_order(self) -> bool:
         """A puzzle's frame that fills its box has none."""
         own = self.own
-        if own is None:
-            return False
-        return own.boxed is None or own.boxed.max() >= own.cells
+        return own is None or own.boxed is None or own.boxed.max() >= own.cells
 
     @cached_property
     def _cover(self) -> CoverTiling:
@@ -69,16 +76,24 @@ class Sweeps:
         """A good order for a bare matrix."""
         return SweepOrder(*self._cover.roles(effort, control, with_pieces))
 
-    def better_order(self, control: Control) -> SweepOrder | None:
-        """An order that promises far fewer frontiers than a puzzle's own, if one is found."""
-        own = self.own
-        assert own is not None
-        not_in_frontiers = [*numbers_in(own.counters).tolist(), own.gap]
-        matrix = own.matrix.without_items(not_in_frontiers)
-        is_cell = np.arange(len(matrix.low)) < own.cells
-        cells = narrow_order(matrix, is_cell, np.inf, control)
-        gain = log_frontiers(matrix, np.arange(own.cells)) - log_frontiers(matrix, cells)
-        return SweepOrder(cells, cells[:0]) if gain >= _LEAST_GAIN else None
+    def better_order(
+        self, order: SweepOrder | None, control: Control, with_pieces: bool = True
+    ) -> SweepOrder | None:
+        """An order that promises far fewer frontiers than this one, if one is found."""
+        present = self.tiling(order)
+        matrix = _in_frontiers(present)
+        if self.own is None:
+            other = self.first_order(np.inf, control, with_pieces)
+            promised = log_frontiers(_in_frontiers(self.tiling(other)), np.arange(len(other.cells)))
+        else:
+            assert order is None
+            is_cell = np.arange(len(matrix.low)) < present.cells
+            cells = narrow_order(matrix, is_cell, np.inf, control)
+            other = SweepOrder(cells, cells[:0])
+            promised = log_frontiers(matrix, cells)
+        gain = log_frontiers(matrix, np.arange(present.cells)) - promised
+        least_gain = _LEAST_GAIN_OF_A_MATRIX if self.own is None else _LEAST_GAIN
+        return other if gain >= least_gain else None
 
     def tiling(self, order: SweepOrder | None) -> Tiling:
         """Its `origin` is that of the puzzle's tiling, or else names the matrix's options."""
@@ -91,6 +106,11 @@ class Sweeps:
             else:
                 self._latest = order, _in_order(self.own, order.cells)
         return self._latest[1]
+
+
+def _in_frontiers(tiling: Tiling) -> Matrix:
+    """Its matrix without the items that the tables or the places keep track of."""
+    return tiling.matrix.without_items([*numbers_in(tiling.counters).tolist(), tiling.gap])
 
 
 def _in_order(tiling: Tiling, cells: np.ndarray) -> Tiling:

@@ -83,7 +83,7 @@ _PART_WITHOUT_MERGING = 1 / 4
 # Work of starting on a puzzle in its own order, for each entry.
 _STARTING_WORK_PER_ENTRY = 40
 
-# A puzzle's own order is questioned once it has taken so many times the work of finding another.
+# The first order is questioned once it has taken so many times the work of finding another.
 _WORK_BEFORE_ANOTHER_ORDER = 2
 
 # The tables' work is reckoned as if no path used a piece too often. As a rule that overstates it by
@@ -101,6 +101,7 @@ _WALK_SURVEY = SLICE // 8
 _FINDING_SHARE = 0.6
 _DOUBTFUL_FINDING_SHARE = 0.3
 _WALKING_SHARE = 1000  # The whole graph of the first kind leads straight to solutions.
+_MATRIX_WALKING_SHARE = 1.5  # That of a bare matrix has only the dead ends that its pieces make.
 
 # The most work on the graph for a uniform draw: in all, and if the tree is hopeless. A frame of the
 # second kind is mostly too wide for the graph too, and should be refused soon.
@@ -200,11 +201,21 @@ class _GraphWorker(MethodWorker[OwnGoal]):
         self._builder = self._new_builder()
         if self._builder is None and not self._changes_order():
             raise Unfit("its frontiers are too wide")
+        self._check_key_width()
+
+    def _check_key_width(self) -> None:
         if self.counters.width > _MOST_KEY_WORDS and self.wants_tables:
             raise Unfit("it has too many pieces")
 
     def _first_order(self) -> SweepOrder:
-        return self._sweeps.first_order(self.run.meter.left, self.run.control)
+        effort = self.run.meter.left
+        self._may_change_order &= effort < self._sweeps.reordering_work
+        return self._sweeps.first_order(effort, self.run.control, self._keeps_pieces_apart)
+
+    @property
+    def _keeps_pieces_apart(self) -> bool:
+        """Whether those items of a bare matrix that are like pieces stay out of the frontiers."""
+        return True
 
     def _new_builder(self) -> Builder | None:
         threads = self.run.threads if self.uses_threads else None
@@ -215,8 +226,8 @@ class _GraphWorker(MethodWorker[OwnGoal]):
         if not self._may_change_order:
             return False
         self._may_change_order = False
-        self.run.meter.spend(self._sweeps.ordering_work)
-        order = self._sweeps.better_order(self.run.control)
+        self.run.meter.spend(self._sweeps.reordering_work)
+        order = self._sweeps.better_order(self._order, self.run.control, self._keeps_pieces_apart)
         if order is None:
             return False
         own_order, own_builder = self._order, self._builder
@@ -224,6 +235,9 @@ class _GraphWorker(MethodWorker[OwnGoal]):
         self._builder = self._new_builder()
         if self._builder is None:
             self._order, self._builder = own_order, own_builder
+        elif self.problem.tiling is None:  # Other items may be its pieces now.
+            vars(self).pop("counters", None)
+            self._check_key_width()
         return self._order is order
 
     def _build(self) -> Graph | None:
@@ -252,7 +266,7 @@ class _GraphWorker(MethodWorker[OwnGoal]):
     def _work_until_new_order(self, builder: Builder) -> float:
         if not self._may_change_order or builder.explored:
             return math.inf
-        return _WORK_BEFORE_ANOTHER_ORDER * self._sweeps.ordering_work - builder.spent
+        return _WORK_BEFORE_ANOTHER_ORDER * self._sweeps.reordering_work - builder.spent
 
     def _too_large(self) -> Unfit:
         return Unfit("its graph does not fit in the memory allowed")
@@ -360,6 +374,8 @@ class GraphFinder(_GraphWorker[Find]):
     def share(self) -> float:
         if self.graph is not None and not self.counters.fields:
             return _WALKING_SHARE
+        if self.graph is not None and self.problem.tiling is None:
+            return _MATRIX_WALKING_SHARE
         is_doubtful = self.problem.tiling is None or self.problem.counts_pieces
         return super().share() * (_DOUBTFUL_FINDING_SHARE if is_doubtful else _FINDING_SHARE)
 
@@ -417,9 +433,9 @@ class GraphDrawer(_GraphWorker[Draw]):
         most = _MOST_FOR_A_DOUBTFUL_DRAW if rival_work > HOPELESS else _MOST_FOR_A_DRAW
         return min(super().stake(rival_work), most)
 
-    def _first_order(self) -> SweepOrder:
-        meter, control = self.run.meter, self.run.control
-        return self._sweeps.first_order(meter.left, control, with_pieces=self.wants_tables)
+    @property
+    def _keeps_pieces_apart(self) -> bool:
+        return self.wants_tables
 
     def _use(self, graph: Graph) -> None:
         control, dice = self.run.control, self.goal.dice

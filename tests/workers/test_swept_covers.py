@@ -14,7 +14,7 @@ from frontier.test_graph import graph_of, paths_from
 import packer
 from packer import ExactCover
 from packer.errors import TimeLimit
-from packer.frontier import sweep
+from packer.frontier import orders, sweep
 from packer.frontier.cover_tiling import NO_ORIGIN, CoverTiling
 from packer.frontier.tables import TableSearch, TooLarge
 from packer.runs.units import Control
@@ -143,6 +143,31 @@ def test_the_pieces_of_an_exported_puzzle_are_recognised(tmp_path):
     problem = pentominoes_as_a_cover(tmp_path)
     _, pieces = CoverTiling(problem.matrix).roles(math.inf, Control())
     assert sorted(problem.items[item] for item in pieces) == sorted("FILNPTUVWXYZ")
+
+
+@pytest.mark.parametrize("pieces_at_first", [False, True])
+def test_a_second_order_may_have_other_pieces(pieces_at_first, monkeypatch):
+    """Langford pairs of 7. One of the two orders keeps the pairs in its frontiers."""
+    real_roles = CoverTiling.roles
+    piece_counts = []
+
+    def roles(source, effort, control, with_tables):
+        is_first = effort < math.inf
+        cells, pieces = real_roles(source, effort, control, is_first == pieces_at_first)
+        piece_counts.append(len(pieces))
+        return cells, pieces
+
+    monkeypatch.setattr(CoverTiling, "roles", roles)
+    monkeypatch.setattr(orders, "_THOROUGHNESS", 1e4)
+    monkeypatch.setattr(orders, "_LEAST_GAIN_OF_A_MATRIX", -math.inf)
+    monkeypatch.setattr(graph_worker, "_WORK_BEFORE_ANOTHER_ORDER", 0)
+    pairs = ExactCover([[f"d{k}", at, at + k + 1] for k in range(1, 8) for at in range(13 - k)])
+    assert packer.count(pairs, solver="frontier").raw == 52
+    assert [count > 0 for count in piece_counts] == [pieces_at_first, not pieces_at_first]
+    for wanted in ({}, {"limit": 60}, {"random": True, "limit": 2000}):
+        choices = {tuple(sorted(each)) for each in packer.solve(pairs, solver="frontier", **wanted)}
+        assert len(choices) == 52
+        assert all((pairs.matrix.usage(np.array(choice)) == 1).all() for choice in choices)
 
 
 def test_a_count_with_tables_goes_on_in_its_stored_order(tmp_path, monkeypatch):
