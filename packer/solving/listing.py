@@ -32,7 +32,7 @@ from packer.subframes.expansion import PARTITION_BATCH, Expansion, Partition
 from packer.subframes.given import GivenPartitions, PartitionList, as_rows, lists_for
 from packer.subframes.lists import Lists
 from packer.tiling.board import NO_PIECE
-from packer.tiling.canonical import Fingerprints, LeastImages
+from packer.tiling.canonical import LeastImages, Likenesses
 from packer.tiling.layout import Layout
 from packer.workers import answers
 from packer.workers.staff import portfolio_for
@@ -202,10 +202,10 @@ class _PackingListing(_Listing):
     def __init__(self, layout: Layout, run: Run, limit: int | None, batch: int = BATCH) -> None:
         super().__init__(run, limit, batch)
         self.layout = layout
-        self._fingerprints = Fingerprints(layout)
+        self._likenesses = Likenesses(layout)
 
     def _classes(self, solutions: list[list[int]]) -> Sequence[Hashable]:
-        return self._fingerprints.of_classes(solutions)
+        return self._likenesses.of_classes(solutions)
 
     def _while_hunting(self, goal: Find) -> contextlib.AbstractContextManager[None]:
         def placements() -> list[Placement]:

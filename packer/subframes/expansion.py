@@ -23,7 +23,7 @@ from packer.runs.units import Caching, Control, Search, Step, Unit
 from packer.runs.work import SLICE
 from packer.subframes.lists import BaseLists
 from packer.subframes.multisets import multiset_count, multiset_of_rank
-from packer.tiling.canonical import Fingerprints, LeastImages
+from packer.tiling.canonical import LeastImages, Likenesses
 from packer.workers.algorithm_x import algorithm_x, make_plan
 
 ROW, RANK = -10, -11  # keys of a unit's levels, which no other search uses
@@ -109,7 +109,7 @@ class Expansion(Caching):
         self.reset()
 
     def reset(self) -> None:
-        self._fingerprints = Fingerprints(self.layout)
+        self._likenesses = Likenesses(self.layout)
         self._packings_of = functools.lru_cache(_CACHED_SETS)(self._new_row_packings)
         self._least_walks = [
             None if walk is None else LeastImages(walk, walk.graph.tiling.origin, maps)
@@ -197,8 +197,8 @@ class Expansion(Caching):
         ]
 
     def _is_least(self, packing: list[int], exchanges: list[int]) -> bool:
-        fingerprints = self._fingerprints.after_exchanges(packing)
-        return all(fingerprints[0] <= fingerprints[number] for number in exchanges)
+        likenesses = self._likenesses.after_exchanges(packing)
+        return all(likenesses[0] <= likenesses[number] for number in exchanges)
 
 
 def _is_range(unit: Unit) -> bool:

@@ -16,7 +16,7 @@ from packer.tiling.layout import Layout
 from packer.tiling.symmetry import Exchange
 
 # For each sub-frame its kind and its placements there, all sorted.
-Fingerprint = tuple[tuple[int, tuple[int, ...]], ...]
+Likeness = tuple[tuple[int, tuple[int, ...]], ...]
 
 
 @kernel
@@ -104,8 +104,8 @@ class LeastImages:
         return Step([int(keep.sum())], step.rest, kept, step.work)
 
 
-class Fingerprints:
-    """Fingerprints of packings. Slower than `LeastImages`, but they serve sub-frames too."""
+class Likenesses:
+    """Likenesses of packings. Slower than `LeastImages`, but they serve sub-frames too."""
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
@@ -127,26 +127,26 @@ class Fingerprints:
         item_maps = source.items_after(frame_maps, target)
         return np.array([target.tiling.options_after(each, source.tiling) for each in item_maps])
 
-    def after_exchanges(self, placements: Sequence[int] | np.ndarray) -> list[Fingerprint]:
-        """A packing's fingerprint after each exchange. Those equal by symmetry (a) share it."""
+    def after_exchanges(self, placements: Sequence[int] | np.ndarray) -> list[Likeness]:
+        """A packing's likeness after each exchange. Those equal by symmetry (a) share it."""
         layout = self.layout
         packing = np.array(placements, np.int64)
         packing = np.sort(packing[layout.pieces[packing] != NO_PIECE])
         parts = np.split(packing, np.searchsorted(packing, layout.firsts[1:-1]))
-        fingerprints = []
+        likenesses = []
         for exchange, maps in zip(layout.symmetry.exchanges, self._maps):
             frames = []
             for frame, kind in enumerate(layout.kind_of):
                 images = np.sort(maps[kind][:, parts[frame] - layout.firsts[frame]])
                 frames.append((exchange.kinds[kind], tuple(min(images.tolist()))))
-            fingerprints.append(tuple(sorted(frames)))
-        return fingerprints
+            likenesses.append(tuple(sorted(frames)))
+        return likenesses
 
-    def of_class(self, packing: Sequence[int] | np.ndarray) -> Fingerprint:
+    def of_class(self, packing: Sequence[int] | np.ndarray) -> Likeness:
         return min(self.after_exchanges(packing))
 
     def of_classes(self, packings: list[list[int]]) -> Sequence[Hashable]:
-        """For each packing, a value that just its class shares. One frame needs no fingerprints."""
+        """For each packing, a value that just its class shares. One frame needs no likenesses."""
         layout = self.layout
         if layout.divided or not packings:
             return list(map(self.of_class, packings))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from packer.features.clues.completions import Clues, Completions
 from packer.runs.options import Progress
 from packer.runs.plan import Slot
-from packer.tiling.canonical import Fingerprints
+from packer.tiling.canonical import Likenesses
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,8 @@ class Deck:
         self.run = run = completions.run
         self.limit = limit
         self.state = run.plan.once(_STATE, _State)
-        self._fingerprints = Fingerprints(layout)
-        self._seen = {self._fingerprints.of_class(card.clues) for card in self.state.cards}
+        self._likenesses = Likenesses(layout)
+        self._seen = {self._likenesses.of_class(card.clues) for card in self.state.cards}
 
     def wants_more(self) -> bool:
         return len(self.state.cards) < self.limit
@@ -62,10 +62,10 @@ class Deck:
 
     def add(self, clues: Clues, packing: Clues) -> bool:
         """Whether the card is new."""
-        fingerprint = self._fingerprints.of_class(clues)
-        if fingerprint in self._seen:
+        likeness = self._likenesses.of_class(clues)
+        if likeness in self._seen:
             return False
-        self._seen.add(fingerprint)
+        self._seen.add(likeness)
         rest = sorted(set(packing) - set(clues))
         self.state.cards.append(StoredCard(sorted(clues), rest, self.completions.work_after(clues)))
         return True
