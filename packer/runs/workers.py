@@ -3,17 +3,21 @@
 import functools
 import math
 import pickle
+import pkgutil
 import threading
 import time
 import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
 
 from packer.errors import InputError, notes
 from packer.installation import MixedReleases, hash_of_sources
 from packer.runs.machine import DEFAULT_MEMORY_SHARE, usable_memory
 from packer.runs.units import Control, MemoryBound, Search, Step, Unit
 from packer.runs.work import SLICE
+
+_Result = TypeVar("_Result")
 
 # Seconds for which the main thread waits for its workers, before it looks for Ctrl-C again.
 WAIT_SECONDS = 0.05
@@ -143,10 +147,11 @@ class Cluster:
             # dask warns of any large argument, but this one is meant.
             with warnings.catch_warnings(action="ignore"):
                 self._sent[search] = self.client.submit(
-                    _unpickled, self._release, pickled, pure=False
+                    _by_name(_unpickled), self._release, pickled, pure=False
                 )
         memory_share = self._memory_share(self._searches[search])
-        return self.pool.submit(_advance, self._release, self._sent[search], unit, memory_share)
+        advance = _by_name(_advance)
+        return self.pool.submit(advance, self._release, self._sent[search], unit, memory_share)
 
     def _memory_share(self, search: Search) -> float | None:
         """The search's share of a machine's budget, if each worker is to use its own budget."""
@@ -166,6 +171,16 @@ class Cluster:
 
     def close(self) -> None:
         self.client.close(timeout=_DISCONNECT_SECONDS)
+
+
+def _by_name(function: Callable[..., _Result]) -> Callable[..., _Result]:
+    """A stand-in, which is pickled without a reference to packer and looks the function up later.
+
+    A worker that cannot unpickle a task ends, and nobody hears why. One that lacks this function
+    must give an error instead, so that it can be named.
+    """
+    name = f"{function.__module__}:{function.__name__}"
+    return lambda *arguments: pkgutil.resolve_name(name)(*arguments)
 
 
 def _is_lost_connection(answer: object) -> bool:

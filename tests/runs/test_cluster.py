@@ -1,5 +1,6 @@
 """Runs on dask.distributed, with a real scheduler and workers on loopback."""
 
+import functools
 import json
 import os
 import socket
@@ -95,7 +96,9 @@ def test_a_cluster_that_loses_workers_and_its_coordinator(cluster, spawn, cli):
 
 
 @pytest.mark.parametrize("release", ["a changed one", "one that checks nothing"])
-def test_a_worker_with_another_release_is_named(cluster, cli, tmp_path, release):
+def test_a_worker_with_another_release_is_named(cluster, cli, tmp_path, monkeypatch, release):
+    """It joins when work is waiting, and so gets some before anybody has asked it."""
+    monkeypatch.setattr(workers, "_WORKER_POLL_SECONDS", 1e9)
     address, start_worker = cluster
     other = copy_of_package(tmp_path / "other")
     with open(other / "limits.py", "a", encoding="utf-8") as source:
@@ -103,8 +106,16 @@ def test_a_worker_with_another_release_is_named(cluster, cli, tmp_path, release)
     if release == "one that checks nothing":
         (other / "installation.py").unlink()
         (other / "__init__.py").write_bytes(b"")
-    start_worker(str(other.parent))
-    done = cli("count", "kanoodle", "--solver", "dlx", "--scheduler", address)
+    start_once = functools.cache(start_worker)
+    real_submit = workers.Cluster.submit
+
+    def submit_and_start(*arguments):
+        future = real_submit(*arguments)
+        start_once(str(other.parent))
+        return future
+
+    monkeypatch.setattr(workers.Cluster, "submit", submit_and_start)
+    done = cli("count", "kanoodle", "--solver", "dlx", "--scheduler", address, "--time-limit", 60)
     assert (done.status, done.out) == (4, "")
     assert "does not run this release" in done.err
 
