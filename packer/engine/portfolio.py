@@ -62,9 +62,11 @@ class Portfolio:
             with self.run.plan.at(f"{self._scope}{name}/"):
                 self.workers.append(make())
         except Unfit as unfit:
-            self._last_to_leave = type(unfit)(
-                str(unfit)
-            )  # without the traceback, which holds memory
+            self._note_leaving(unfit)
+
+    def _note_leaving(self, unfit: Unfit) -> None:
+        """Keep the reason, but not its traceback, which holds the worker's memory."""
+        self._last_to_leave = type(unfit)(str(unfit))
 
     def add(self, worker: Worker) -> None:
         """Add a worker that has been made, and that needed nothing of the plan for that."""
@@ -87,9 +89,7 @@ class Portfolio:
                 worker.advance()
         except Unfit as unfit:
             self.workers.remove(worker)
-            self._last_to_leave = type(unfit)(
-                str(unfit)
-            )  # without the traceback, which holds memory
+            self._note_leaving(unfit)
         finally:
             worker.spent += run.meter.spent - began
             self.spent += run.meter.spent - began
@@ -108,6 +108,7 @@ class Portfolio:
             (worker,) = self.workers
             return worker, max(_FIRST_LONE_TURN, _LONE_GROWTH * worker.spent, worker.least_turn())
 
+        # Until there is a leader, every worker bets, and no stake limits it.
         forecast = self.forecast()
         bets = self._open_bets(forecast) if forecast else dict.fromkeys(self.workers, math.inf)
         if bets:
@@ -150,4 +151,5 @@ def _turn_by_shares(most_work: dict[Worker, float]) -> tuple[Worker, float]:
     fair_total = _due(others[0]) * worker.share() if others else math.inf
     catching_up = min(fair_total - worker.spent, _MOST_GROWTH * (worker.spent + _SHORTEST_TURN))
     work = max(catching_up, _GROWTH * worker.spent, _SHORTEST_TURN)
-    return worker, max(min(work, most_work[worker]), worker.least_turn())
+    within_stake = min(work, most_work[worker])  # The end of a stake may make a shorter turn.
+    return worker, max(within_stake, worker.least_turn())

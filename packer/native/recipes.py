@@ -29,6 +29,7 @@ def recipe_of(kernel: AnyFunction, arguments: tuple[object, ...]) -> Recipe:
     recipe: Recipe = {TOOLS: f"{_fixed_tools()} {settings.numba_settings()}"}
     reached = [kernel]
     argument_types = _type_of(arguments, reached)
+    # The key has the types too, since compile.py compares equal keys across a kernel's builds.
     recipe[kernel, argument_types] = argument_types
     for function in reached:  # The list grows on the way.
         if function not in recipe:
@@ -71,8 +72,12 @@ def _type_of(argument: object, reached: list[AnyFunction]) -> str:
 
 
 def _class(cls: type, reached: list[AnyFunction]) -> str:
-    """A named tuple brings its fields, and its bodies of steps."""
-    bodies = {_name(step): each[cls] for step, each in BODIES_OF_STEPS.items() if cls in each}
+    """A named tuple brings its fields, and the function that each step runs for its class."""
+    bodies = {
+        _name(step): body_by_class[cls]
+        for step, body_by_class in BODIES_OF_STEPS.items()
+        if cls in body_by_class
+    }
     steps = sorted(bodies)
     reached.extend(bodies[step] for step in steps)
     fields = getattr(cls, "_fields", ()), getattr(cls, "_field_defaults", {})
